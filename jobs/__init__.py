@@ -1,0 +1,1 @@
+"""The Flink dataflow, its sources, the `groundswell` command and the local stack."""

@@ -1,0 +1,1 @@
+"""Redis and ClickHouse: keys, schema, migrations, writing and reading back."""

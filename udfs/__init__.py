@@ -1,0 +1,1 @@
+"""What the job computes: plain Python, with time passed in and no Flink import."""

@@ -1,0 +1,1 @@
+"""The tree of regions, and where in it a post belongs."""

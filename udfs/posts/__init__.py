@@ -1,0 +1,1 @@
+"""The one post record, and each network's format mapped onto it."""

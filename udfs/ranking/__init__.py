@@ -1,0 +1,1 @@
+"""From surging topics to boards."""

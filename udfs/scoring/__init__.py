@@ -1,0 +1,1 @@
+"""Whether a topic is surging, and how strongly."""

@@ -1,0 +1,1 @@
+"""How much an account counts, and whether a surge is a campaign."""
