@@ -1,0 +1,1 @@
+"""Real servers on this machine: where each comes from, and how it is run."""
