@@ -18,7 +18,7 @@ from filelock import FileLock
 from udfs.cache import cache_folder
 from udfs.errors import UserError
 
-SPACY_MODEL = "spacy-model-en_core_web_sm 3.8.0"
+SPACY_MODEL = "spacy-model-en_core_web_sm ==3.8.0"
 KAFKA_BROKER = "org.apache.kafka:kafka_2.13:4.1.1"
 KAFKA_CONNECTOR = "org.apache.flink:flink-sql-connector-kafka:5.0.0-2.2"
 # Kafka leaves the choice of a logger to whoever runs it.
