@@ -1,0 +1,107 @@
+"""What a free-form location such as "NYC" or "São Paulo, Brasil" means, if it is unambiguous."""
+
+import re
+from collections.abc import Iterable
+
+from udfs.places.gazetteer import gazetteer
+from udfs.places.sites import Level, Site, Use, name_key
+
+CERTAINTY = 0.85  # The share of all the renown behind a name that one reading must have.
+
+_LONGEST_TEXT = 100
+_MOST_WORDS = 5
+_LARGE_TOWN = 100_000  # People. A smaller town is not known by a short or second name alone.
+_SHORT_NAME = 5
+_DOUBT_OF_OTHER_NAMES = 0.2
+_BETWEEN_NAMES = re.compile(
+    r"[,/|;&+()•·،、，・／\u2190-\u2bff\U0001f000-\U0001faff]| [-–—] |(?<=[県府])|(?<=東京都|北海道)"
+)
+_BETWEEN_WORDS = re.compile(r"[\s.-]+")
+
+
+def site_of(text: str) -> Site | None:
+    if len(text) > _LONGEST_TEXT:
+        return None
+    parts = [part.strip() for part in _BETWEEN_NAMES.split(text) if name_key(part)]
+    mentions = [mention for part in parts for mention in _mentions(part)]
+    known = [(name, sites) for name, sites in mentions if sites]
+    if len(known) > 1 and (site := _agreed([sites for _, sites in known])):
+        return site
+    known = [(name, sites) for name, sites in known if name_key(name) not in gazetteer().not_places]
+    if len(known) == 1 and (site := _alone(*known[0])):
+        return site
+    is_address = len(mentions) == 2 and "," in text
+    return _area_of_address(mentions[0][1], *mentions[1]) if is_address else None
+
+
+def likeliest(sites: list[Site]) -> Site | None:
+    """The smallest site that nearly all the renown behind one name agrees on."""
+    if not sites:
+        return None
+    leader = max(sites, key=_renown)
+    if leader.level != Level.COUNTRY:
+        # "São Paulo" means the city before the state, but "Kansas" does not mean Kansas City.
+        towns = (s for s in sites if s.level == Level.TOWN and 4 * _renown(s) >= _renown(leader))
+        leader = max(towns, key=_renown, default=leader)
+    country = leader._replace(level=Level.COUNTRY, division="")
+    for reading in (leader, country):
+        agreeing = (site for site in sites if site.holds(reading) or reading.holds(site))
+        if _total(agreeing) >= CERTAINTY * _total(sites):
+            return reading
+    return None
+
+
+def _mentions(part: str) -> list[tuple[str, list[Site]]]:
+    """A part as one name, or else as two that agree: "Austin TX"."""
+    named = gazetteer().named
+    words = _BETWEEN_WORDS.split(part)
+    if (whole := named(part)) or len(words) > _MOST_WORDS:
+        return [(part, whole)]
+    for cut in range(len(words) - 1, 0, -1):
+        first, second = " ".join(words[:cut]), " ".join(words[cut:])
+        if (inner := named(first)) and (outer := named(second)) and _agreed([inner, outer]):
+            return [(first, inner), (second, outer)]
+    return [(part, [])]
+
+
+def _agreed(mentions: list[list[Site]]) -> Site | None:
+    """The site of one name that lies within a site of each of the others."""
+    for own in mentions:
+        others = [sites for sites in mentions if sites is not own]
+        fitting = [
+            site
+            for site in own
+            if site.use != Use.CODE and all(any(o.holds(site) for o in sites) for sites in others)
+        ]
+        if fitting:
+            return likeliest(fitting)
+    return None
+
+
+def _alone(name: str, sites: list[Site]) -> Site | None:
+    sites = [site for site in sites if site.use != Use.CODE]
+    site = likeliest(sites)
+    if site is None or site.population >= _LARGE_TOWN or site.level == Level.COUNTRY:
+        return site
+    is_distinctive = len(name) > _SHORT_NAME or not name.isascii()
+    return site if is_distinctive and (site.use == Use.OWN or not name.isascii()) else None
+
+
+def _area_of_address(inner: list[Site], name: str, outer: list[Site]) -> Site | None:
+    """In "Dublin, NH" the town is too small to be known, but the state is plain."""
+    if any(site.level == Level.COUNTRY and site.use == Use.OWN for site in inner):
+        return None
+    if areas := [site for site in outer if site.use != Use.CODE]:
+        area = _alone(name, areas) if name_key(name) not in gazetteer().not_places else None
+        return area if area and area.level != Level.TOWN else None
+    states = [site for site in outer if site.level == Level.PROVINCE and name.isupper()]
+    # A state's code after a comma is above all an American habit.
+    return max(states, key=lambda state: state.country == "US", default=None)
+
+
+def _renown(site: Site) -> float:
+    return site.renown * (_DOUBT_OF_OTHER_NAMES if site.use == Use.OTHER else 1)
+
+
+def _total(sites: Iterable[Site]) -> float:
+    return sum(map(_renown, sites))
