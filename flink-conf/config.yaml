@@ -1,0 +1,55 @@
+# Flink's settings, for the cluster's daemons and for `flink run`. Point FLINK_CONF_DIR here.
+# Everything listens on loopback until a deployment says otherwise: see docs/operations.md.
+
+# What Flink needs of the JDK's closed modules.
+env.java.opts.all: >-
+  --add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED
+  --add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED
+  --add-opens=java.base/java.io=ALL-UNNAMED
+  --add-opens=java.base/java.lang=ALL-UNNAMED
+  --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
+  --add-opens=java.base/java.net=ALL-UNNAMED
+  --add-opens=java.base/java.nio=ALL-UNNAMED
+  --add-opens=java.base/java.text=ALL-UNNAMED
+  --add-opens=java.base/java.time=ALL-UNNAMED
+  --add-opens=java.base/java.util=ALL-UNNAMED
+  --add-opens=java.base/java.util.concurrent=ALL-UNNAMED
+  --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED
+  --add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED
+  --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+  -XX:+UseParallelGC
+
+jobmanager.rpc.address: 127.0.0.1
+jobmanager.bind-host: 127.0.0.1
+jobmanager.memory.process.size: 1600m
+rest.address: 127.0.0.1
+rest.bind-address: 127.0.0.1
+
+taskmanager.host: 127.0.0.1
+taskmanager.bind-host: 127.0.0.1
+taskmanager.numberOfTaskSlots: 2
+taskmanager.memory.process.size: 4g
+# Each restart loads the connector's classes again.
+taskmanager.memory.jvm-metaspace.size: 512m
+# Python workers are processes of their own, outside this budget. Managed memory would cap their
+# address space, of which compiled libraries reserve far more than they use.
+python.fn-execution.memory.managed: false
+
+state.backend.type: rocksdb
+execution.checkpointing.incremental: true
+execution.checkpointing.interval: 30s
+execution.checkpointing.min-pause: 5s
+execution.checkpointing.timeout: 30min
+execution.checkpointing.tolerable-failed-checkpoints: 3
+execution.checkpointing.num-retained: 2
+execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
+# A checkpoint waits behind all that is in flight, which in a catch-up is minutes of work.
+taskmanager.network.memory.buffer-debloat.enabled: true
+
+restart-strategy.type: exponential-delay
+restart-strategy.exponential-delay.initial-backoff: 1s
+restart-strategy.exponential-delay.max-backoff: 30s
+
+# The reporter has no bind address: it listens on every interface.
+metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
+metrics.reporter.prometheus.port: 9249-9259

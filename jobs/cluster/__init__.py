@@ -1,0 +1,1 @@
+"""The job on a Flink cluster: submitting, stopping, resuming and backfilling."""

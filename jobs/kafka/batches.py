@@ -1,0 +1,113 @@
+"""From a topic to batches of raw lines, each of one tick, without leaving the JVM.
+
+A window drops a late row and says nothing. So each row is first given a stamp that cannot be late,
+and it is Python, which can read the post's own time, that decides what is too old.
+"""
+
+from pyflink.datastream import DataStream, StreamExecutionEnvironment
+from pyflink.java_gateway import get_gateway
+from pyflink.table import Schema, StreamTableEnvironment, Table, TableDescriptor
+
+from jobs.kafka.connection import java_properties
+from jobs.kafka.settings import KafkaSettings
+from jobs.kafka.span import Between, Offsets, Span
+from udfs.clock import SECONDS_PER_TICK
+
+BATCH_RECORDS = 2048
+LONG_RECORD = 32_768  # Characters. A longer record travels alone, so that a batch stays small.
+
+PLANNER = {
+    "table.local-time-zone": "UTC",
+    "table.exec.uid.generation": "ALWAYS",
+    "table.optimizer.agg-phase-strategy": "ONE_PHASE",  # Gathering twice makes nothing smaller.
+    # One reader has one watermark. Of several, an idle one's would be old, and its rows late.
+    "table.exec.resource.default-parallelism": "1",
+}
+
+NO_TIME = "TO_TIMESTAMP_LTZ(0, 3)"
+WATERMARK = f"COALESCE(CURRENT_WATERMARK(stamp), {NO_TIME})"
+PAST_WATERMARK = f"{WATERMARK} + INTERVAL '0.001' SECOND"
+PARTITION_TIME = """MAX(CAST(stamp AS TIMESTAMP_LTZ(3)))
+    OVER (PARTITION BY part ORDER BY arrival ROWS UNBOUNDED PRECEDING)"""
+
+
+def line_batches(env: StreamExecutionEnvironment, kafka: KafkaSettings, span: Span) -> DataStream:
+    """Rows of (partition, lines), each stamped with the last millisecond of its tick."""
+    tables = StreamTableEnvironment.create(env)
+    for name, value in PLANNER.items():
+        tables.get_config().set(name, value)
+    tables.create_temporary_table("topic", _topic(kafka, span))
+
+    earliest = PAST_WATERMARK
+    if isinstance(span, Between) and span.repeatable:
+        # The watermark races with the reader. A partition's own time, which it trails, does not.
+        earliest = f"{PARTITION_TIME} - {_seconds(kafka.disorder_seconds)}"
+    never_late = tables.sql_query(f"""
+        SELECT part, CAST(line AS BYTES) AS line,
+               GREATEST(CAST(stamp AS TIMESTAMP_LTZ(3)), {earliest}) AS stamp,
+               IF(CHAR_LENGTH(line) > {LONG_RECORD}, -1 - pos, pos / {BATCH_RECORDS}) AS batch
+        FROM topic WHERE line IS NOT NULL""")
+    tables.create_temporary_view("records", _timed_by_stamp(tables, never_late))
+
+    batches = tables.sql_query(f"""
+        SELECT part, ARRAY_AGG(line) AS lines, window_time
+        FROM TUMBLE(TABLE records, DESCRIPTOR(stamp), {_seconds(SECONDS_PER_TICK)})
+        GROUP BY window_start, window_end, window_time, part, batch""")
+    return tables.to_data_stream(batches)
+
+
+def _timed_by_stamp(tables: StreamTableEnvironment, rows: Table) -> Table:
+    """Make the column `stamp` event time, under the same watermarks. SQL cannot say that."""
+    schema = Schema.new_builder().watermark("stamp", "SOURCE_WATERMARK()").build()
+    # In Flink's internal rows: `to_data_stream` would convert each record there and back.
+    types = get_gateway().jvm.org.apache.flink.table.types.utils.DataTypeUtils
+    internal = types.toInternalDataType(rows._j_table.getResolvedSchema().toPhysicalRowDataType())
+    stream = DataStream(tables._j_tenv.toDataStream(rows._j_table, internal))
+    return tables.from_data_stream(stream, schema)
+
+
+def _topic(kafka: KafkaSettings, span: Span) -> TableDescriptor:
+    bounded = isinstance(span, Between)
+    now = f"TO_TIMESTAMP_LTZ({span.latest}, 0)" if bounded else "CURRENT_ROW_TIMESTAMP()"
+    # Neither a timestamp in the future nor a record that cannot be JSON is let near the clock.
+    is_credible = f"sent <= {now} + {_seconds(kafka.grace_seconds)} AND line LIKE '%{{%'"
+    delay = f"{_seconds(kafka.disorder_seconds)} - INTERVAL '0.001' SECOND"
+    schema = (
+        Schema.new_builder()
+        .column("line", "STRING")
+        .column_by_metadata("part", "INT", "partition", True)
+        .column_by_metadata("pos", "BIGINT", "offset", True)
+        .column_by_metadata("sent", "TIMESTAMP_LTZ(3)", "timestamp", True)
+        .column_by_expression("arrival", "PROCTIME()")
+        .column_by_expression("stamp", f"CASE WHEN {is_credible} THEN sent ELSE {NO_TIME} END")
+        .watermark("stamp", f"LEAST(stamp, CAST({now} AS TIMESTAMP_LTZ(3))) - {delay}")
+    )
+    table = TableDescriptor.for_connector("kafka").format("raw").schema(schema.build())
+    for name, value in _options(kafka, span).items():
+        table.option(name, value)
+    return table.build()
+
+
+def _options(kafka: KafkaSettings, span: Span) -> dict[str, str]:
+    options = {"topic": kafka.topic, "properties.isolation.level": "read_committed"}
+    if isinstance(span, Between):
+        # No idleness here: it could end time early, and a finished partition holds nothing back.
+        options |= _between("startup", span.start) | _between("bounded", span.end)
+    else:
+        options |= {
+            "scan.startup.mode": "timestamp" if span.since else "earliest-offset",
+            "scan.watermark.idle-timeout": f"{kafka.idle_seconds} s",
+            "properties.group.id": f"groundswell.{kafka.topic}",  # Only so that lag can be watched.
+        }
+        if span.since:
+            options["scan.startup.timestamp-millis"] = str(1000 * span.since)
+    return options | {f"properties.{name}": v for name, v in java_properties(kafka).items()}
+
+
+def _between(edge: str, offsets: Offsets) -> dict[str, str]:
+    listed = ";".join(f"partition:{p},offset:{offset}" for p, offset in offsets.items())
+    return {f"scan.{edge}.mode": "specific-offsets", f"scan.{edge}.specific-offsets": listed}
+
+
+def _seconds(count: int) -> str:
+    return f"INTERVAL '{count // 3600}:{count // 60 % 60}:{count % 60}' HOUR TO SECOND"

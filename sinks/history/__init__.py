@@ -1,0 +1,1 @@
+"""What trended, where and when, in ClickHouse."""
