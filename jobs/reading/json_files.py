@@ -1,0 +1,64 @@
+"""Files of JSON: a record a line, an array, or indented objects."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from jobs.reading.documents import objects_of
+from jobs.reading.source import DAMAGE, Source, lines_of
+from udfs.posts.batch import Parsed
+from udfs.posts.parser import Parser
+
+Records = tuple[Sequence[int], list[bytes]]  # Each record's line in the file, and its bytes.
+
+_BATCH_RECORDS = 4000
+_BATCH_BYTES = 8 << 20
+_START = re.compile(rb'\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)')
+_WHOLE_LINE = re.compile(rb'\{\s*".*\}\s*')
+
+
+def is_json(head: bytes) -> bool:
+    return _START.match(head) is not None or _is_a_record_a_line(head)
+
+
+def read_json(source: Source, encoding: str, parser: Parser) -> Iterator[Parsed]:
+    longest = parser.settings.max_record_bytes
+    by_line = _is_a_record_a_line(next(source.utf8(encoding)))
+    split = _numbered_lines if by_line else objects_of
+    for lines, records in _batched(split(source.utf8(encoding), longest)):
+        parsed = parser.parse(records)
+        yield parsed._replace(rejects=[(lines[index], cause) for index, cause in parsed.rejects])
+
+
+def _is_a_record_a_line(head: bytes) -> bool:
+    """Lines are best where they work, since a broken one cannot spoil the next."""
+    lines = [line for line in head.splitlines()[:100] if line.strip()]
+    whole = sum(_WHOLE_LINE.fullmatch(line) is not None for line in lines)
+    if re.match(rb"\s*\[\s*\{?", head) and whole < len(lines) - 1:
+        return False
+    return whole > 0 and (3 * whole >= len(lines) or head.startswith(b'{"'))
+
+
+def _numbered_lines(blocks: Iterator[bytes], longest: int) -> Iterator[Records]:
+    first = 1
+    for lines in lines_of(blocks, longest):
+        yield range(first, first + len(lines)), lines
+        first += len(lines)
+
+
+def _batched(pieces: Iterator[Records]) -> Iterator[Records]:
+    """Larger batches. What came before damage to the file is given before that is raised."""
+    lines: list[int] = []
+    records: list[bytes] = []
+    size = 0
+    try:
+        for more_lines, more_records in pieces:
+            lines += more_lines
+            records += more_records
+            size += sum(map(len, more_records))
+            if len(records) >= _BATCH_RECORDS or size >= _BATCH_BYTES:
+                yield lines, records
+                lines, records, size = [], [], 0
+    except DAMAGE:
+        yield lines, records
+        raise
+    yield lines, records

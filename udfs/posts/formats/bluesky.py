@@ -1,0 +1,92 @@
+"""Bluesky's Jetstream. Time is the relay's: a record's `createdAt` is whatever its client says."""
+
+from msgspec import Raw, Struct, json
+
+from udfs.places.locator import Locator
+from udfs.posts.native import topic_lines
+from udfs.posts.post import Post
+from udfs.posts.record import Kind
+from udfs.posts.text import language
+
+POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
+
+_STILL_THERE = ("desynchronized", "throttled")  # Trouble at the host, not a removal.
+
+
+class Feature(Struct, gc=False):
+    tag: str | None = None
+
+
+class Facet(Struct, gc=False):
+    features: tuple[Feature, ...] = ()
+
+
+class Label(Struct, gc=False):
+    val: str = ""
+
+
+class Labels(Struct, gc=False):
+    values: tuple[Label, ...] = ()
+
+
+class Subject(Struct, gc=False):
+    uri: str = ""
+
+
+class Record(Struct, gc=False):
+    text: str = ""
+    langs: list[str] | None = None
+    facets: list[Facet] | None = None
+    tags: list[str] | None = None
+    labels: Labels | None = None
+    subject: Subject | None = None
+
+    def tags_beside_text(self) -> str | None:
+        tags = [f.tag for facet in self.facets or () for f in facet.features if f.tag]
+        spelt = (f"#{tag.removeprefix('#')}" for tag in (*tags, *(self.tags or ())))
+        return topic_lines([tag for tag in spelt if tag not in self.text])
+
+
+class Commit(Struct, gc=False):
+    operation: str
+    collection: str
+    rkey: str
+    record: Raw = Raw(b"{}")  # Its shape depends on the collection.
+
+
+class Account(Struct, gc=False):
+    active: bool
+    status: str | None = None
+
+
+_decode_record = json.Decoder(Record).decode
+
+
+class Event(Struct, gc=False):
+    did: str
+    time_us: int
+    commit: Commit | None = None
+    account: Account | None = None
+
+    def read(self, locator: Locator) -> Post | None:
+        time, commit = self.time_us // 1000, self.commit
+        if self.account and not self.account.active and self.account.status not in _STILL_THERE:
+            return Post(kind=Kind.TAKEDOWN.value, time=time, author=self.did)
+        if commit is None or commit.collection not in (POST, REPOST):
+            return None
+        uri = f"at://{self.did}/{commit.collection}/{commit.rkey}"
+        if commit.operation == "delete":
+            return Post(kind=Kind.DELETE.value, time=time, id=uri, author=self.did)
+        if commit.operation != "create":
+            return None
+        record = _decode_record(commit.record)
+        return Post(
+            time=time,
+            id=uri,
+            author=self.did,
+            text=record.text,
+            topics=record.tags_beside_text() if record.facets or record.tags else None,
+            lang=language(record.langs[0]) if record.langs else None,
+            repost_of=(record.subject or Subject()).uri if commit.collection == REPOST else None,
+            sensitive=bool(record.labels and record.labels.values),
+        )

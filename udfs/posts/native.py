@@ -1,0 +1,149 @@
+"""Groundswell's own JSON record: a post, or a notice about one."""
+
+from typing import Any, Literal
+
+import msgspec
+import polars as pl
+from msgspec import Struct
+
+from udfs.places.locator import Geo, Locator
+from udfs.places.tree import WORLD
+from udfs.posts.batch import LONGEST_NAME
+from udfs.posts.post import BadRecord, Id, Post, Stamp, is_bare
+from udfs.posts.record import POSTS, Kind
+from udfs.posts.text import language
+from udfs.posts.times import epoch_ms, optional_ms
+
+NoticeType = Literal["delete", "takedown", "bot", "not_bot", "clear", "heartbeat"]
+
+_NEEDED_BY_NOTICE = {
+    "delete": ("tweet_id",),
+    "takedown": ("user_id",),
+    "bot": ("user_id", "timestamp"),
+    "not_bot": ("user_id", "timestamp"),
+    "clear": ("topic", "timestamp"),
+    "heartbeat": ("timestamp",),
+}
+
+
+class Account(Struct, omit_defaults=True, gc=False):
+    created_at: Stamp | None = None
+    followers: int | None = None
+    following: int | None = None
+    has_bio: bool | None = None
+    has_avatar: bool | None = None
+    bot: bool | None = None
+    location: str | None = None
+    age_group: str | None = None
+
+
+_UNKNOWN_ACCOUNT = Account()
+
+
+class NativePost(Struct, omit_defaults=True, gc=False):
+    tweet_id: Id
+    user_id: Id
+    timestamp: Stamp
+    text: str | None = None
+    topics: list[str] | None = None
+    lang: str | None = None
+    handle: str | None = None
+    geo: Geo | None = None
+    account: Account | None = None
+    visibility: str | None = "public"
+    repost_of: Id | None = None
+    sensitive: bool | None = False
+    type: Literal["post"] = "post"
+
+    def read(self, locator: Locator) -> Post | None:
+        if self.visibility != "public" and (self.visibility or "public").lower() != "public":
+            return None
+        if self.text is None and self.topics is None and self.repost_of is None:
+            raise BadRecord("a post needs `text` or `topics`")
+        account = self.account or _UNKNOWN_ACCOUNT
+        return Post(
+            time=epoch_ms(self.timestamp),
+            id=str(self.tweet_id),
+            author=str(self.user_id),
+            handle=self.handle,
+            text=self.text or "",
+            topics=topic_lines(self.topics) if self.topics else None,
+            lang=language(self.lang),
+            place=locator.place(self.geo, account.location),
+            repost_of=None if self.repost_of is None else str(self.repost_of),
+            sensitive=self.sensitive or False,
+            account_created=optional_ms(account.created_at),
+            followers=account.followers,
+            following=account.following,
+            bare_profile=is_bare(account.has_bio, account.has_avatar),
+            bot=account.bot,
+            age_group=account.age_group,
+        )
+
+
+class Notice(Struct, omit_defaults=True, gc=False):
+    type: NoticeType
+    timestamp: Stamp | None = None
+    tweet_id: Id | None = None
+    user_id: Id | None = None
+    topic: str | None = None
+
+    def read(self, locator: Locator) -> Post:
+        for field in _NEEDED_BY_NOTICE[self.type]:
+            if getattr(self, field) in (None, ""):
+                raise BadRecord(f"a {self.type} notice needs `{field}`")
+        return Post(
+            kind=Kind[self.type.upper()].value,
+            time=None if self.timestamp is None else epoch_ms(self.timestamp),
+            id=None if self.tweet_id is None else str(self.tweet_id),
+            author=None if self.user_id is None else str(self.user_id),
+            text=self.topic,
+        )
+
+
+def topic_lines(topics: list[str]) -> str | None:
+    """Given topics in the form of `POSTS`."""
+    joined = "\n".join(topics)
+    if len(joined) > LONGEST_NAME and max(map(len, topics)) > LONGEST_NAME:
+        raise BadRecord(f"a topic is longer than {LONGEST_NAME} characters")
+    if joined.count("\n") >= len(topics) or "" in topics:
+        joined = "\n".join(" ".join(topic.split()) for topic in topics if topic.strip())
+    return joined or None
+
+
+def lines(posts: pl.DataFrame) -> list[bytes]:
+    """Rows of `POSTS` as native records, with no line ends. Parsing them gives the rows back."""
+    encode = msgspec.json.Encoder().encode
+    rows = posts.select(POSTS.names()).iter_rows(named=True)
+    return [encode(_notice(row) if row["kind"] else _post(Post(**row))) for row in rows]
+
+
+def _post(post: Post) -> NativePost:
+    has_profile = None if post.bare_profile is None else not post.bare_profile
+    account = Account(
+        created_at=post.account_created,
+        followers=post.followers,
+        following=post.following,
+        has_bio=has_profile,
+        has_avatar=False if post.bare_profile else None,
+        bot=post.bot,
+        age_group=post.age_group,
+    )
+    return NativePost(
+        tweet_id=post.id or "",
+        user_id=post.author or "",
+        timestamp=post.time or 0,
+        text=post.text or "",
+        topics=post.topics.split("\n") if post.topics else None,
+        lang=post.lang,
+        handle=post.handle,
+        geo=None if post.place == WORLD else Geo(woeid=post.place),
+        account=None if account == _UNKNOWN_ACCOUNT else account,
+        repost_of=post.repost_of,
+        sensitive=post.sensitive,
+    )
+
+
+def _notice(row: dict[str, Any]) -> Notice:
+    kind: Any = Kind(row["kind"]).name.lower()
+    return Notice(kind, row["time"], row["id"], row["author"], row["text"])

@@ -1,0 +1,1 @@
+"""Posts as rows under named columns: CSV, Parquet, and JSON objects of no known format."""

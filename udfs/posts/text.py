@@ -1,0 +1,44 @@
+"""A post's text and language, as plain as their author meant them."""
+
+import html
+import re
+from functools import lru_cache
+
+_ENTITY = re.compile(r"&#?\w{1,31};")
+_REPOST_PREFIX = re.compile(r"(?:RT @[\w.@-]+: ?)+")
+_LINE_END = re.compile(r"<br\b[^<>]*>|</(?:li|h\d|blockquote|pre)>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
+_WITHDRAWN_CODES = {"in": "id", "iw": "he", "ji": "yi"}
+_NO_LANGUAGE = re.compile(r"und|zxx|art|mul|mis|nan|xx|q[a-t][a-z]")
+
+
+def unescaped(text: str) -> str:
+    """With HTML entities decoded. They need their semicolon, so `?a=1&copy=2` is left alone."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def text_of_html(markup: str) -> str:
+    """The text of HTML that a server has already sanitised."""
+    lines = _LINE_END.sub("\n", markup.replace("</p>", "\n\n"))
+    return unescaped(_TAG.sub("", lines)).strip()
+
+
+def repeated_text(text: str) -> str | None:
+    """What follows "RT @name:", or None if the text is not a repost."""
+    prefix = _REPOST_PREFIX.match(text)
+    return text[prefix.end() :] if prefix else None
+
+
+@lru_cache(1024)
+def language(name: str | None) -> str | None:
+    """The ISO 639 code for a tag such as "pt-BR", or for an English name."""
+    if not name:
+        return None
+    if tag := _LANGUAGE_CODE.fullmatch(name.strip().lower()):
+        return None if _NO_LANGUAGE.fullmatch(tag[1]) else _WITHDRAWN_CODES.get(tag[1], tag[1])
+    from babel import Locale  # Slow to import, and few files spell their languages out.
+
+    wanted = name.partition("(")[0].strip().title()
+    codes = (code for code, spelt in Locale("en").languages.items() if spelt == wanted)
+    return language(next(codes, None))
