@@ -73,9 +73,20 @@ class Board(Struct, kw_only=True):
     ended: list[Trend]  # Episodes that left `trends` at `as_of`, as they last stood.
 
 
+class Activity(Struct):
+    """A topic that is busy in the world, surging or not."""
+
+    key: int  # As `udfs.topics.spelling.key_of` gives it.
+    as_of: int
+    volume_1h: int
+    volume_24h: int
+    sparkline: list[int]
+
+
 class Update(Struct):
     """What one region shard has to say, oldest board first."""
 
     shard: int
     as_of: int  # Every region of the shard stands as last sent up to this time.
     boards: list[Board]
+    active: list[Activity] = []

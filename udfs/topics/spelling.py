@@ -1,8 +1,13 @@
 """When two spellings are the same topic."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
+GOLDEN = 0x9E3779B97F4A7C15
+MURMUR = (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53)
+
+_LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 _S, _E, _I, _U, _H, _C, _X, _Y = map(ord, "seiuhcxy")
 
 
@@ -14,8 +19,8 @@ def fold_character(character: str) -> str:
 def singular_end(letters: Sequence[int], start: int, end: int) -> int:
     """Where `letters[start:end]`, in code points, ends without an English plural.
 
-    Both numbers of a word are cut to the same stem, which need not be a word: party and parties
-    give "part" + one letter, and callers read a last i as y.
+    Singular and plural are cut to the same stem, which need not be a word. Callers read a last
+    i as y, which joins "party" and "parti(es)".
     """
     if end - start > 3 and letters[end - 1] == _S and letters[end - 2] not in (_S, _U, _I):
         end -= 1
@@ -29,14 +34,29 @@ def singular_end(letters: Sequence[int], start: int, end: int) -> int:
 
 def fold(name: str) -> str:
     """One string for all spellings of a name, with or without accents: how names are matched."""
-    folded = "".join(map(fold_character, name.strip())).replace("’", "'").removesuffix("'s")
-    letters = [ord(c) for c in folded if _is_spelt(c)]
+    return _stem(_LATIN_ACCENTS.sub("", "".join(map(fold_character, name))))
+
+
+def key_of(name: str) -> int:
+    """The key that the job counts a name under. The scanner does the same for a batch at a time."""
+    stem = _stem("".join(map(fold_character, name)))
+    letters = stem.lstrip("@$")
+    bits = len(letters)
+    for letter in letters:
+        bits = (bits ^ ord(letter)) * GOLDEN % 2**64
+        bits ^= bits >> 29
+    bits = (bits + {"@": 0, "$": 1}.get(stem[:1], 2) * GOLDEN) % 2**64
+    for multiplier in MURMUR:
+        bits = (bits ^ bits >> 33) * multiplier % 2**64
+    return (bits ^ bits >> 33) >> 1 | 1
+
+
+def _stem(folded: str) -> str:
+    folded = folded.strip().replace("’", "'").removesuffix("'s")
+    letters = [ord(c) for c in folded if unicodedata.category(c)[0] in "LMN"]
+    if folded.startswith(("@", "$")):
+        return folded[0] + "".join(map(chr, letters))
     letters = letters[: singular_end(letters, 0, len(letters))]
     if len(letters) > 3 and letters[-1] == _I:
         letters[-1] = _Y
-    return folded[:1] * (folded[:1] in "@$") + "".join(map(chr, letters))
-
-
-def _is_spelt(character: str) -> bool:
-    is_latin_accent = "\u0300" <= character <= "\u036f"
-    return unicodedata.category(character)[0] in "LMN" and not is_latin_accent
+    return "".join(map(chr, letters))

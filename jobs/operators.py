@@ -1,0 +1,185 @@
+"""The one Flink operator that runs every step, and the keys that carry parcels to it.
+
+A shard's keyed state is a snapshot of its step, and a journal of the parcels that came after. The
+step on `self` is only a cache of those two. So a tick writes just what it received, and a new
+snapshot is taken once the journal has outgrown the last.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import msgspec
+from pyflink.common import Row, Types
+from pyflink.datastream import DataStream, KeyedProcessFunction, KeyedStream, OutputTag
+from pyflink.datastream.state import ListStateDescriptor, ValueStateDescriptor
+from pyflink.java_gateway import get_gateway
+
+from jobs.dataflow import STAGES, JobSettings, Stage
+from udfs.clock import MS_PER_TICK
+from udfs.errors import UserError
+from udfs.inbox import Inbox
+from udfs.parcels import Parcel
+
+STATE_FORMAT = 1
+_LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
+_SMALLEST_JOURNAL = 8 << 20  # Bytes.
+
+
+def bytes_type() -> Any:
+    return Types.PRIMITIVE_ARRAY(Types.BYTE())
+
+
+def addressed_type() -> Any:
+    """A shard's key, and a packed parcel or update."""
+    return Types.ROW([Types.INT(), bytes_type()])
+
+
+def shard_keys(shards: int) -> list[int]:
+    """For each shard, a key that Flink puts in the key group of that number: an even spread."""
+    jvm = get_gateway().jvm
+    group_of = jvm.org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignToKeyGroup
+    row, keys = jvm.org.apache.flink.types.Row(1), dict[int, int]()
+    for key in count():
+        row.setField(0, key)
+        keys.setdefault(group_of(row, shards), key)
+        if len(keys) == shards:
+            break
+    return [keys[shard] for shard in range(shards)]
+
+
+def by_key(addressed: DataStream) -> KeyedStream:
+    """Like `key_by`, but in the JVM: that would send every parcel through Python once more."""
+    key_type = Types.ROW([Types.INT()]).get_java_type_info()
+    keyed = addressed._j_data_stream.keyBy(get_gateway().jvm.KeyByKeySelector(), key_type)
+    return KeyedStream(keyed, bytes_type(), addressed)
+
+
+def address(parcel: Parcel, keys: Sequence[int]) -> Row:
+    return Row(keys[parcel.shard], parcel.pack())
+
+
+def parcels_for(stage: Stage, sender: DataStream) -> DataStream:
+    """Like `get_side_output`, without the Python step that it adds."""
+    tag = _exit_to(stage).get_java_output_tag()
+    return DataStream(sender._j_data_stream.getSideOutput(tag))
+
+
+def _exit_to(stage: Stage) -> OutputTag:
+    return OutputTag(stage.name, addressed_type())
+
+
+class _Marks(msgspec.Struct):
+    format: int
+    counting: dict[str, Any]
+    done: int = 0
+
+
+@dataclass
+class _Shard:
+    inbox: Inbox
+    snapshot_bytes: int
+    journal_bytes: int
+    journal_parcels: int
+
+    @property
+    def needs_snapshot(self) -> bool:
+        is_large = self.journal_bytes > max(2 * self.snapshot_bytes, _SMALLEST_JOURNAL)
+        return is_large or self.journal_parcels > _LONGEST_JOURNAL
+
+
+class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
+    """Parcels leave by a side output for each stage that takes them; updates by the main one."""
+
+    def __init__(self, stage: Stage, settings: JobSettings, keys: Sequence[int]) -> None:
+        self._stage, self._settings, self._keys = stage, settings, keys
+
+    def open(self, runtime: Any) -> None:
+        self._snapshot = runtime.get_state(ValueStateDescriptor("snapshot", bytes_type()))
+        self._journal = runtime.get_list_state(ListStateDescriptor("journal", bytes_type()))
+        self._marks = runtime.get_state(ValueStateDescriptor("marks", bytes_type()))
+        self._shards: dict[int, _Shard] = {}
+        self._counting = self._settings.counting.model_dump(mode="json")
+        later = STAGES[STAGES.index(self._stage) + 1 :]
+        self._exits = [(stage.takes, _exit_to(stage)) for stage in later]
+        metrics = runtime.get_metrics_group().add_group("groundswell")
+        metrics.gauge(f"{self._stage.name}_state_bytes", self._state_bytes)
+        self._cpu_ms = metrics.counter(f"{self._stage.name}_cpu_ms")
+
+    def process_element(self, packed: bytes, context: Any) -> None:
+        shard = self._shard(context)
+        parcel = Parcel.unpack(self._keys.index(context.get_current_key()), bytes(packed))
+        admitted = shard.inbox.admit(parcel)
+        self._journal.add(packed if admitted is parcel else admitted.pack())
+        shard.journal_bytes += len(packed)
+        shard.journal_parcels += 1
+        _wake_after(admitted.first_tick, context)
+
+    def on_timer(self, _: int, context: Any) -> Iterator[Any]:
+        shard, began = self._shard(context), time.thread_time()
+        until = min((context.timer_service().current_watermark() + 1) // MS_PER_TICK - 1, 2**31 - 1)
+        if (first := shard.inbox.next_tick) is None or first > until:
+            return  # An earlier timer under the same watermark has done this one's work.
+        for output in shard.inbox.work(until):
+            yield from self._send(output)
+        self._mark(shard.inbox.done)
+        if (first := shard.inbox.next_tick) is not None:
+            _wake_after(first, context)
+        if shard.needs_snapshot:
+            self._take_snapshot(shard)
+        self._cpu_ms.inc(round(1000 * (time.thread_time() - began)))
+
+    def _send(self, output: Any) -> Iterator[Any]:
+        if isinstance(output, Parcel):
+            row = address(output, self._keys)
+            yield from ((tag, row) for takes, tag in self._exits if output.cargo in takes)
+        else:
+            yield Row(self._keys[output.shard], msgspec.msgpack.encode(output))
+
+    def _shard(self, context: Any) -> _Shard:
+        key = context.get_current_key()
+        if key not in self._shards:
+            self._shards[key] = self._restore(self._keys.index(key))
+        return self._shards[key]
+
+    def _restore(self, number: int) -> _Shard:
+        done = 0
+        if saved := self._marks.value():
+            marks = msgspec.msgpack.decode(saved, type=_Marks)
+            _require_same(marks, self._counting)
+            done = marks.done
+        self._mark(done)
+        inbox = Inbox(number, self._stage.make(number, self._settings))
+        snapshot, journal = self._snapshot.value(), [bytes(p) for p in self._journal.get()]
+        inbox.restore(snapshot, journal, done)
+        return _Shard(inbox, len(snapshot or b""), sum(map(len, journal)), len(journal))
+
+    def _mark(self, done: int) -> None:
+        self._marks.update(msgspec.msgpack.encode(_Marks(STATE_FORMAT, self._counting, done)))
+
+    def _take_snapshot(self, shard: _Shard) -> None:
+        snapshot = shard.inbox.save()
+        self._snapshot.update(snapshot)
+        self._journal.clear()
+        shard.snapshot_bytes, shard.journal_bytes, shard.journal_parcels = len(snapshot), 0, 0
+
+    def _state_bytes(self) -> int:
+        return sum(shard.snapshot_bytes + shard.journal_bytes for shard in self._shards.values())
+
+
+def _wake_after(tick: int, context: Any) -> None:
+    context.timer_service().register_event_time_timer((tick + 1) * MS_PER_TICK - 1)
+
+
+def _require_same(marks: _Marks, counting: dict[str, Any]) -> None:
+    if marks.format != STATE_FORMAT:
+        raise UserError(f"saved state has format {marks.format}; this release reads {STATE_FORMAT}")
+    changed = [
+        f"counting.{name} is {counting.get(name)}, but the saved state was made with {value}"
+        for name, value in marks.counting.items()
+        if counting.get(name) != value
+    ]
+    if changed:
+        raise UserError("settings that would make saved state wrong: " + "; ".join(changed))

@@ -1,0 +1,28 @@
+"""Between numpy arrays, Polars list columns and saved bytes."""
+
+import lz4.frame
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from udfs.compiled import Array
+
+
+def list_column(offsets: Array, values: Array) -> pl.Series:
+    return pl.Series(pa.LargeListArray.from_arrays(offsets, values))
+
+
+def flat(column: pl.Series) -> tuple[Array, Array]:
+    """The offsets and values of a list column."""
+    lists = column.to_arrow()
+    return lists.offsets.to_numpy(), lists.values.to_numpy()
+
+
+def save_array(array: Array) -> bytes:
+    return bytes(lz4.frame.compress(array.reshape(-1).view(np.uint8).data))
+
+
+def restore_array(saved: bytes, like: Array) -> Array:
+    """The first dimension may differ from that of `like`."""
+    raw = lz4.frame.decompress(saved, return_bytearray=True)
+    return np.frombuffer(raw, like.dtype).reshape(-1, *like.shape[1:])

@@ -1,0 +1,69 @@
+"""What a topic is called, going by the posts behind it, and how good a name that is."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import IntEnum
+
+from msgspec import Struct
+
+from udfs.evidence.witness import Witness
+from udfs.topics import languages, vocabulary
+from udfs.topics.extract import as_written
+from udfs.topics.spelling import fold
+
+
+class Sort(IntEnum):
+    UNFIT = 0
+    COMMON = 1  # goal, power cut
+    MENTION = 2
+    RARE = 3  # fleek, hat-trick
+    TAG = 4
+    PROPER = 5
+
+
+class Label(Struct):
+    spellings: list[str]  # The one that most accounts use is first.
+    sort: Sort
+    lang: str | None
+    stem: str  # Shared by its spellings with and without accents.
+
+
+def label(topic: int, witnesses: Sequence[Witness]) -> Label:
+    forms = Counter(w.spelling_of(topic) for w in witnesses)
+    ranked = [form for form, uses in forms.most_common(4) if 10 * uses >= len(witnesses)]
+    ranked = ranked or [forms.most_common(1)[0][0]]
+    language = Counter(w.language for w in witnesses).most_common(1)[0][0]
+    lang = languages.board_of(languages.region_of(language))[1] or None
+    spellings = list(dict.fromkeys(map(as_written, ranked)))
+    return Label(spellings, _sort_of(ranked[0], lang, topic, witnesses), lang, fold(spellings[0]))
+
+
+def _sort_of(form: str, lang: str | None, topic: int, witnesses: Sequence[Witness]) -> Sort:
+    words = vocabulary.words_in(form)
+    if form[0] in "@＠":
+        return Sort.MENTION
+    if form[0] in "#＃$":
+        return Sort.UNFIT if vocabulary.has_profanity(form) else Sort.TAG
+    if not words or any(vocabulary.is_filler(word, lang) for word in words):
+        return Sort.UNFIT
+    is_grammar = [vocabulary.is_grammar(word, lang) for word in words]
+    if _is_proper(topic, witnesses) and not all(is_grammar):
+        return Sort.PROPER
+    if is_grammar[0] or is_grammar[-1] or (len(form) < 3 and form.isascii()):
+        return Sort.UNFIT
+    is_common = min(vocabulary.commonness(word, lang) for word in words) >= vocabulary.COMMON
+    return Sort.COMMON if is_common else Sort.RARE
+
+
+def _is_proper(topic: int, witnesses: Sequence[Witness]) -> bool:
+    """Whether people give it a capital where neither a sentence's start nor shouting would."""
+    capital = lower = 0
+    for witness in {w.text: w for w in witnesses}.values():
+        start, _ = witness.span_of(topic)
+        form, before = witness.spelling_of(topic), witness.text[:start].rstrip()
+        if form.islower():
+            lower += 1
+        elif all(word[0].isupper() or word.isdigit() for word in vocabulary.words_in(form)):
+            is_free = bool(before) and before[-1] not in '.!?:"' and not form.isupper()
+            capital += 4 if is_free or " " in form else 1
+    return capital > 4 * lower + 2

@@ -1,0 +1,49 @@
+"""A reading: one topic's numbers in one region, at one tick."""
+
+from itertools import accumulate, pairwise
+
+from msgspec import Struct
+
+from udfs.clock import HOUR, MINUTE
+
+
+class Reading(Struct, array_like=True, gc=False):
+    """The fields are described at `udfs.scoring.watch.READING`."""
+
+    tick: int
+    region: int
+    topic: int
+    surprise: float
+    strength: float
+    until: int
+    horizon: int
+    voices: float
+    posts: float
+    floor: float
+    normal_share: float
+    habit_days: int
+    region_pace: float
+    minutes: list[float]
+    hours: list[float]
+
+    @property
+    def share(self) -> float:
+        return self.voices / max(self.posts, 1e-3)
+
+    def volume_1h(self, tick: int) -> float:
+        return sum(self.minutes[: max(60 - (tick // MINUTE - self.tick // MINUTE), 0)])
+
+    def volumes(self, tick: int) -> tuple[float, list[float]]:
+        """Posts in the 24 hours to `tick`, and in each of the last five, oldest first."""
+        totals = [0.0, *accumulate(self.hours)]
+        skipped, into_hour = tick // HOUR - self.tick // HOUR, (tick % HOUR + 1) / HOUR
+
+        def in_last(hours: int) -> float:
+            if hours < skipped:
+                return 0.0
+            return totals[hours - skipped] + self.hours[hours - skipped] * (1 - into_hour)
+
+        # Only the last hour is known to the minute. Earlier ones cut clock hours in proportion.
+        last_hour = self.volume_1h(tick)
+        reaches = [0.0, last_hour, *(max(in_last(hours), last_hour) for hours in (2, 3, 4, 5))]
+        return max(in_last(24), reaches[-1]), [b - a for a, b in pairwise(reaches)][::-1]

@@ -1,0 +1,85 @@
+"""The topics of a batch of posts: hashtags, cashtags, mentions, words and two-word phrases."""
+
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+import regex
+from icu4py.breakers import WordBreaker
+
+from udfs.compiled import Array
+from udfs.topics import languages, scanner
+from udfs.topics.alphabet import TAG_PUNCTUATION, UNSPACED_SCRIPTS
+from udfs.topics.lexicon import code_points, lexicon, room_to_spell
+from udfs.topics.scanner import Found
+
+WORD_BREAK = chr(scanner.WORD_BREAK)
+
+_TAG_OR_UNSPACED = regex.compile(
+    rf"[#＃][\p{{L}}\p{{M}}\p{{Nd}}{TAG_PUNCTUATION}]+|([{UNSPACED_SCRIPTS}]{{2,}})"
+)
+
+
+def break_words(texts: pl.Series) -> pl.Series:
+    """Mark the words of Japanese, Chinese, Thai and the like, by ICU's dictionaries."""
+    unspaced = texts.str.contains(f"[{UNSPACED_SCRIPTS}]").arg_true()
+    if unspaced.is_empty():
+        return texts
+    broken = [_TAG_OR_UNSPACED.sub(_break_run, text) for text in texts.gather(unspaced)]
+    return texts.clone().scatter(unspaced, broken)
+
+
+def as_written(text: str) -> str:
+    return text.replace(WORD_BREAK, "")
+
+
+def language_numbers(langs: pl.Series) -> pl.Series:
+    numbers = {lang: languages.number_of(lang) for lang in langs.unique().drop_nulls()}
+    return langs.replace_strict(numbers, default=languages.UNKNOWN, return_dtype=pl.UInt16)
+
+
+def find_topics(texts: pl.Series, given: pl.Series, language: pl.Series) -> Found:
+    """Spans count characters in a post's text followed by its given topics."""
+    texts = texts.fill_null("")
+    whole = texts + given.fill_null("")
+    lengths = whole.str.len_chars().to_numpy().astype(np.int64)
+    ends = lengths.cumsum()
+    bounds = np.column_stack(
+        [ends - lengths, ends - lengths + texts.str.len_chars().to_numpy(), ends]
+    )
+    room = int(np.minimum(lengths, scanner.MOST_TOPICS).sum())
+    found = _room_for(len(texts), room)
+    codes = code_points(whole.str.join("").item())
+    scanner.scan(codes, bounds, language.to_numpy().astype(np.int64), lexicon(), found)
+    used = found.offsets[-1]
+    return Found(found.offsets, *(column[:used] for column in found[1:5]), found.letters)
+
+
+def topics_of(posts: pl.DataFrame) -> list[list[str]]:
+    """Each post's topics, as it spells them."""
+    texts = break_words(posts["text"].fill_null(""))
+    found = find_topics(texts, posts["topics"], language_numbers(posts["lang"]))
+    spans = list(zip(found.starts.tolist(), found.ends.tolist(), strict=True))
+    wholes = texts + posts["topics"].fill_null("")
+    return [
+        [as_written(whole[start:end]) for start, end in spans[first:last]]
+        for whole, (first, last) in zip(wholes, pairwise(found.offsets), strict=True)
+    ]
+
+
+def _break_run(match: "regex.Match[str]") -> str:
+    return WORD_BREAK.join(WordBreaker(match[1], "und")) if match[1] else str(match[0])
+
+
+def _room_for(posts: int, topics: int) -> Found:
+    def column(dtype: type) -> Array:
+        return np.empty(topics, dtype)
+
+    return Found(
+        offsets=np.zeros(posts + 1, np.int64),
+        keys=column(np.int64),
+        forms=column(np.uint8),
+        starts=column(np.int32),
+        ends=column(np.int32),
+        letters=room_to_spell(),
+    )

@@ -1,0 +1,27 @@
+"""Language codes as small numbers, and a language as a region of the world."""
+
+from functools import lru_cache
+
+UNKNOWN = 0
+FIRST_REGION = 4_000_000_000  # Above every WOEID.
+
+
+@lru_cache(maxsize=1024)
+def number_of(lang: str | None) -> int:
+    is_code = lang and len(lang) in (2, 3) and lang.isascii() and lang.isalpha()
+    return int(lang, 36) if lang and is_code else UNKNOWN
+
+
+def region_of(number: int) -> int:
+    return FIRST_REGION + number
+
+
+def board_of(region: int) -> tuple[int, str | None]:
+    """The WOEID and the language that a region's board goes by."""
+    if region < FIRST_REGION:
+        return region, None
+    number, lang = region - FIRST_REGION, ""
+    while number:
+        number, digit = divmod(number, 36)
+        lang = chr(ord("a") + digit - 10) + lang
+    return 1, lang

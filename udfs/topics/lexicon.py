@@ -1,0 +1,62 @@
+"""The scanner's tables, built once and then read from the cache."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from udfs.compiled import KERNEL_CACHE, Array
+from udfs.slots import Slots
+from udfs.topics import alphabet, languages, scanner
+from udfs.topics.scanner import Lexicon
+
+_FILLERS_A_LANGUAGE = 80  # The commonest words carry grammar. Soon after them come "new" and "war".
+_EVERYWHERE = ["rt", "via", "amp", "http", "https"]
+_THAI = "ที่ และ การ ของ ใน เป็น ไม่ ได้ มี ให้ จะ ว่า ก็ ไป มา แล้ว นี้ กับ แต่ คน เรา เลย นะ อยู่ ความ จาก"
+
+
+@cache
+def lexicon() -> Lexicon:
+    path = KERNEL_CACHE / "lexicon.npz"
+    if not path.exists():
+        _save(_build(), path)
+    with np.load(path) as saved:
+        return Lexicon(saved["traits"], saved["folds"], Slots(saved["keys"], saved["ranks"]))
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le"), np.int32)
+
+
+def room_to_spell() -> Array:
+    return np.empty(scanner.LONGEST_TOPIC * alphabet.LONGEST_FOLD, np.int32)
+
+
+def _build() -> Lexicon:
+    traits = alphabet.build_traits()
+    built = Lexicon(traits, alphabet.build_folds(traits), Slots.empty(2**16))
+    letters = room_to_spell()
+    for lang, words in _fillers().items():
+        for word in [*words, *_EVERYWHERE]:
+            scanner.add_filler(code_points(word), languages.number_of(lang), built, letters)
+    return built
+
+
+def _fillers() -> dict[str | None, list[str]]:
+    import wordfreq  # Slow to import, and needed only when the cache is empty.
+
+    fillers: dict[str | None, list[str]] = {
+        lang: wordfreq.top_n_list(lang, _FILLERS_A_LANGUAGE, "small")
+        for lang in wordfreq.available_languages("small")
+    }
+    also_known_as = {None: "en", "tl": "fil", "no": "nb", "in": "id", "iw": "he"}
+    return fillers | {"th": _THAI.split()} | {a: fillers[b] for a, b in also_known_as.items()}
+
+
+def _save(built: Lexicon, path: Path) -> None:
+    # Several workers may be doing this at once.
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+        keys, ranks = built.fillers
+        np.savez(file, traits=built.traits, folds=built.folds, keys=keys, ranks=ranks)
+    Path(file.name).replace(path)

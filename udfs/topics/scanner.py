@@ -1,0 +1,220 @@
+"""One pass over a batch of texts, from code points to the keys of their topics.
+
+A key is a hash of the topic's folded letters alone, so "Super Bowl", "SuperBowl" and "#superbowl"
+share one. No string is made: a topic's name is read back from its posts if it ever surges.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from udfs import slots
+from udfs.compiled import Array, compiled
+from udfs.slots import Slots
+from udfs.topics import spelling, tokens
+from udfs.topics.alphabet import CHARACTERS, DIGIT, HIRAGANA, LETTER, LONGEST_FOLD, UPPER
+from udfs.topics.tokens import Text, code_at, has
+
+MOST_TOPICS = 64  # In one post.
+MOST_WORDS = 48  # Words stop short of that, which leaves room for tags at a long post's end.
+LONGEST_TOPIC = 140  # Characters.
+WORD_BREAK = 0x1F  # Put between the words of a script that has no spaces.
+
+TAG, WORD, PHRASE = 1, 2, 3  # A tag is any topic that was marked as one: #, @, $ or given.
+
+_FILLER, _NUMBER, _CONTENT = 0, 1, 2
+_JOINERS = (ord(" "), ord("-"), WORD_BREAK)
+_APOSTROPHES = (ord("'"), ord("’"))
+
+singular_end = compiled(spelling.singular_end)
+
+
+class Lexicon(NamedTuple):
+    traits: Array
+    folds: Array
+    fillers: Slots  # Keyed by language and word.
+
+
+class Found(NamedTuple):
+    """Topics, post after post. Those of post `n` lie from `offsets[n]` to `offsets[n + 1]`."""
+
+    offsets: Array
+    keys: Array
+    forms: Array
+    starts: Array  # In characters, from the start of the post's text.
+    ends: Array
+    letters: Array  # Room to spell one topic in.
+
+
+@compiled
+def scan(codes: Array, bounds: Array, languages: Array, lexicon: Lexicon, found: Found) -> None:
+    """`bounds[n]` is where post `n` starts, where its given topics start, and where they end."""
+    for post in range(len(bounds)):
+        found.offsets[post + 1] = found.offsets[post]
+        start, given, end = bounds[post, 0], bounds[post, 1], bounds[post, 2]
+        _scan_given(Text(codes, lexicon.traits, start, end), given, lexicon, found, post)
+        _scan_text(Text(codes, lexicon.traits, start, given), languages[post], lexicon, found, post)
+
+
+@compiled
+def _scan_given(text: Text, at: int, lexicon: Lexicon, found: Found, post: int) -> None:
+    while at < text.end:
+        end = at
+        while end < text.end and text.codes[end] != ord("\n"):
+            end += 1
+        _note(text, at, end, TAG, lexicon, found, post)
+        at = end + 1
+
+
+@compiled
+def _scan_text(text: Text, language: int, lexicon: Lexicon, found: Found, post: int) -> None:
+    at = text.start
+    last_start, last_end, last_role = -2, -2, _FILLER
+    while at < text.end:
+        if not has(text, at, LETTER | DIGIT):
+            end = _tag_end(text, at)
+            if end > at and not _is_cut_off(text, end):
+                _note(text, at, end, TAG, lexicon, found, post)
+            at = max(end, at + 1)
+            continue
+        start, end, at = _next_word(text, at)
+        if end == start or _is_cut_off(text, end):
+            continue
+        role = _role(text, start, end, language, lexicon, found.letters)
+        if role == _CONTENT:
+            _note(text, start, end, WORD, lexicon, found, post)
+        follows = start == last_end + 1 and code_at(text, last_end) in _JOINERS
+        if follows and _is_phrase(text, last_start, last_role, start, role):
+            _note(text, last_start, end, PHRASE, lexicon, found, post)
+        last_start, last_end, last_role = start, end, role
+
+
+@compiled
+def _tag_end(text: Text, at: int) -> int:
+    code = code_at(text, at)
+    if code in tokens.HASHES:
+        return tokens.hashtag_end(text, at)
+    if code in tokens.ATS:
+        return tokens.mention_end(text, at)
+    return tokens.cashtag_end(text, at) if code == tokens.DOLLAR else at
+
+
+@compiled
+def _next_word(text: Text, at: int) -> tuple[int, int, int]:
+    """The start and end of the word at `at`, empty if it is none, and where to scan on from."""
+    end = tokens.word_end(text, at)
+    if code_at(text, end) == ord(" "):
+        return at, end, end
+    link_end = tokens.link_end(text, end)
+    if link_end > end:
+        return at, at, link_end
+    if code_at(text, end) not in _APOSTROPHES or not has(text, end + 1, LETTER):
+        return at, end, end
+    tail_end = tokens.word_end(text, end + 1)
+    if end - at <= 2 and tail_end - end > 3:
+        is_surname = has(text, at, UPPER) and has(text, end + 1, UPPER)
+        return (at if is_surname else end + 1), tail_end, tail_end  # O'Neill, l'équipe
+    is_negation = tail_end - end == 2 and code_at(text, end + 1) | 32 == ord("t")
+    return at, (at if is_negation else end), tail_end  # didn't, Agüero's, Ankara'da
+
+
+@compiled
+def _is_cut_off(text: Text, end: int) -> bool:
+    """Networks shorten a repost in mid-word, and half a word would pass for a new topic."""
+    return end == text.end - 1 and code_at(text, end) == ord("…")
+
+
+@compiled
+def _role(text: Text, start: int, end: int, language: int, lexicon: Lexicon, letters: Array) -> int:
+    common = 0xFF
+    for at in range(start, end):
+        common &= text.traits[min(code_at(text, at), CHARACTERS)]
+    if common & DIGIT:
+        return _NUMBER
+    if end - start == 1 or end - start > LONGEST_TOPIC or common & HIRAGANA:
+        return _FILLER
+    word = _hash(letters, _spell(text, start, end, WORD, lexicon, letters))
+    is_filler = slots.find(lexicon.fillers, slots.mix(word, language)) != slots.ABSENT
+    return _FILLER if is_filler else _CONTENT
+
+
+@compiled
+def _is_phrase(text: Text, first: int, first_role: int, second: int, second_role: int) -> bool:
+    if first_role == second_role == _CONTENT:
+        return True
+    if first_role == _CONTENT and second_role == _NUMBER:  # Flight 9525
+        return has(text, first, UPPER) or has(text, first + 1, UPPER)
+    is_name = _is_capitalised(text, first) and _is_capitalised(text, second)  # De Bruyne
+    return is_name and _CONTENT in (first_role, second_role)
+
+
+@compiled
+def _is_capitalised(text: Text, at: int) -> bool:
+    return has(text, at, UPPER) and has(text, at + 1, LETTER) and not has(text, at + 1, UPPER)
+
+
+@compiled
+def _note(
+    text: Text, start: int, end: int, form: int, lexicon: Lexicon, found: Found, post: int
+) -> None:
+    """Add a topic to the post's. One that is there already counts once, as a tag if it ever is."""
+    first, place = found.offsets[post], found.offsets[post + 1]
+    if place - first >= (MOST_TOPICS if form == TAG else MOST_WORDS) or end - start > LONGEST_TOPIC:
+        return
+    length = _spell(text, start, end, form, lexicon, found.letters)
+    if length == 0:
+        return
+    key = _topic_key(found.letters, length, code_at(text, start))
+    for earlier in range(first, place):
+        if found.keys[earlier] == key:
+            if form != TAG or found.forms[earlier] == TAG:
+                return
+            place = earlier
+    found.keys[place], found.forms[place] = key, form
+    found.starts[place], found.ends[place] = start - text.start, end - text.start
+    found.offsets[post + 1] = max(found.offsets[post + 1], place + 1)
+
+
+@compiled
+def _spell(text: Text, start: int, end: int, form: int, lexicon: Lexicon, letters: Array) -> int:
+    """Write the folded letters of a stretch of text, and return how many there are."""
+    length = repeats = 0
+    for at in range(start, end):
+        code = min(code_at(text, at), CHARACTERS)
+        for position in range(LONGEST_FOLD):
+            letter = lexicon.folds[code, position]
+            if letter == 0:
+                break
+            repeats = repeats + 1 if length and letter == letters[length - 1] else 0
+            if repeats >= 2 and form == WORD and end - start > 3 and has(text, at, LETTER):
+                length -= repeats == 2  # Goooal is goal.
+            else:
+                letters[length] = letter
+                length += 1
+    return length
+
+
+@compiled
+def _topic_key(letters: Array, length: int, sigil: int) -> int:
+    if sigil in tokens.ATS or sigil == tokens.DOLLAR:
+        return slots.mix(_hash(letters, length), int(sigil == tokens.DOLLAR))
+    length = singular_end(letters, 0, length)  # type: ignore[arg-type]
+    if length > 3 and letters[length - 1] == ord("i"):
+        letters[length - 1] = ord("y")
+    return slots.mix(_hash(letters, length), 2)
+
+
+@compiled
+def _hash(letters: Array, length: int) -> int:
+    bits = np.uint64(length)
+    for position in range(length):
+        bits = (bits ^ np.uint64(letters[position])) * np.uint64(spelling.GOLDEN)
+        bits ^= bits >> np.uint64(29)
+    return np.int64(bits)  # type: ignore[return-value]
+
+
+@compiled
+def add_filler(codes: Array, language: int, lexicon: Lexicon, letters: Array) -> None:
+    word = Text(codes, lexicon.traits, 0, len(codes))
+    spelt = _hash(letters, _spell(word, 0, len(codes), WORD, lexicon, letters))
+    slots.claim(lexicon.fillers, slots.mix(spelt, language), 1)

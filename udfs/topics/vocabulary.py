@@ -1,0 +1,71 @@
+"""How ordinary a word is, and whether it is fit to name a trend."""
+
+import math
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+import regex
+
+from udfs.topics.spelling import fold_character
+
+COMMON = 4.2  # On the Zipf scale: about the 5,000 commonest words of a language.
+_GRAMMAR = 5.5
+
+_WORDS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_STRETCHED = regex.compile(r"(\p{L})\1{2,}")
+_LAUGHTER = regex.compile(
+    r"a?([hjx][aei]+|wk|kw|rs|ks|hue|lo|ха){2,}[hjlk]?|[kwㅋㅎㅠㅜᄏ휴ᅮهخ哈5]{2,}|ه+"
+)
+
+
+def words_in(text: str) -> list[str]:
+    return list(_WORDS.findall(text))
+
+
+def commonness(word: str, lang: str | None) -> float:
+    """The word's Zipf frequency: the logarithm of its uses in a billion words."""
+    return math.log10(_frequencies(lang or "en").get(word.casefold(), 1e-9)) + 9
+
+
+def is_filler(word: str, lang: str | None) -> bool:
+    """An interjection, laughter or profanity."""
+    lists = _lists()
+    unfit = (lists["profanity.any"], lists["filler.any"], lists.get(f"filler.{lang or 'en'}", ()))
+    is_listed = any(form in words for form in _plain_forms(word) for words in unfit)
+    return is_listed or bool(_LAUGHTER.fullmatch(word.casefold()))
+
+
+def is_grammar(word: str, lang: str | None) -> bool:
+    return commonness(word, lang) >= _GRAMMAR
+
+
+def has_profanity(text: str) -> bool:
+    profanity = _lists()["profanity.any"]
+    return any(form in profanity for word in words_in(text) for form in _plain_forms(word))
+
+
+def _plain_forms(word: str) -> set[str]:
+    folded = word.lower() if word.isascii() else "".join(map(fold_character, word))
+    if not _STRETCHED.search(folded):
+        return {folded}
+    return {_STRETCHED.sub(r"\1", folded), _STRETCHED.sub(r"\1\1", folded)}
+
+
+@cache
+def _lists() -> dict[str, frozenset[str]]:
+    tables = tomllib.loads((files(__package__) / "unnameable.toml").read_text(encoding="utf-8"))
+    return {
+        f"{kind}.{lang}": frozenset("".join(map(fold_character, words)).split())
+        for kind, table in tables.items()
+        for lang, words in table.items()
+    }
+
+
+@cache
+def _frequencies(lang: str) -> dict[str, float]:
+    import wordfreq  # Slow to import, and not needed until something surges.
+
+    if lang not in wordfreq.available_languages("small"):
+        return {}
+    return dict(wordfreq.get_frequency_dict(lang, "small"))

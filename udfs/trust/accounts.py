@@ -1,0 +1,126 @@
+"""The first step: posts are read for topics and weighed by their account's standing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from udfs.arrays import list_column, restore_array, save_array
+from udfs.compiled import Array, for_kernels
+from udfs.counting.settings import CountingSettings
+from udfs.counting.voices import voice_parcels
+from udfs.intake import keyed
+from udfs.parcels import Cargo, Delivery, Parcel, to_all
+from udfs.posts.record import Kind
+from udfs.slots import Slots
+from udfs.topics.extract import break_words, find_topics
+from udfs.topics.scanner import Found
+from udfs.trust import conduct
+from udfs.trust.bots import BotList
+from udfs.trust.conduct import FULL_WEIGHT, Memory, Records, Weighed
+from udfs.trust.settings import TrustSettings
+
+_KIND = pl.col("kind")
+_ORDER = ["tick", "kind", "place", "language", "account", "post"]
+_KEPT = [
+    *("tick", "time", "id", "handle", "text", "topics", "place", "language", "age_group"),
+    *("sensitive", "account", "post", "original", "born"),
+]
+
+
+class Accounts:
+    """The accounts of one shard. An account lives in only one, so its voices add up across them."""
+
+    def __init__(self, shard: int, trust: TrustSettings, counting: CountingSettings) -> None:
+        self._shard, self._shards = shard, counting.shards
+        self._settings = for_kernels(trust)
+        self._bots = BotList()
+        self._memory = Memory(
+            account_slots=Slots.empty(counting.accounts),
+            accounts=np.zeros(counting.accounts, conduct.ACCOUNT),
+            said=Slots.empty(counting.voices),
+            newcomers=np.ones(1),
+        )
+
+    def advance(self, delivery: Delivery) -> Iterator[Parcel]:
+        records = _each_once(delivery[Cargo.RECORDS])
+        records = records.with_columns(break_words(records["text"]))
+        found, weighed = self.weigh(records)
+        is_post = records["kind"] == Kind.POST
+        if is_post.any():
+            yield from voice_parcels(self._shard, self._shards, records, found, weighed)
+            posts = records.select(
+                *_KEPT,
+                weight=pl.Series(weighed.posts),
+                is_stranger=pl.Series(weighed.is_stranger),
+                is_deleter=pl.Series(weighed.is_deleter),
+                keys=list_column(found.offsets, found.keys),
+            )
+            yield Parcel(Cargo.POSTS, self._shard, posts.filter(is_post))
+        if not is_post.all():
+            yield from self._pass_on(records.filter(~is_post))
+
+    def weigh(self, records: pl.DataFrame) -> tuple[Found, Weighed]:
+        """`records` come from `intake.keyed`, in the order of their ticks."""
+        words = records.select(pl.when(_KIND == Kind.POST).then(pl.col("text", "topics")))
+        found = find_topics(words["text"], words["topics"], records["language"])
+        columns = Records(
+            *(
+                records[name].to_numpy(writable=True)
+                for name in ("tick", "kind", "account", "post")
+            ),
+            is_repost=records["original"].to_numpy() != 0,
+            profile_weights=records["profile_weight"].to_numpy() * ~self._bots.covers(records),
+        )
+        weighed = Weighed(
+            posts=np.zeros(len(records), np.uint8),
+            is_stranger=np.zeros(len(records), np.bool_),
+            is_deleter=np.zeros(len(records), np.bool_),
+            voices=np.zeros(len(found.keys), np.uint8),
+        )
+        conduct.weigh(columns, found, self._memory, self._settings, weighed)
+        return found, weighed
+
+    def _pass_on(self, notices: pl.DataFrame) -> Iterator[Parcel]:
+        is_account = _KIND.is_in([Kind.TAKEDOWN, Kind.BOT])
+        removals = notices.filter(_KIND.is_in([Kind.DELETE, Kind.TAKEDOWN, Kind.BOT])).select(
+            "tick", at="tick", key=pl.when(is_account).then(-pl.col("account")).otherwise("post")
+        )
+        yield from to_all(Cargo.REMOVALS, removals, self._shards)
+        clearances = notices.filter(_KIND == Kind.CLEAR).select("tick", name="text")
+        yield from to_all(Cargo.CLEARANCES, clearances, self._shards)
+        heartbeats = notices.filter(_KIND == Kind.HEARTBEAT).select(
+            pl.col("tick").unique(), region=pl.lit(0, pl.UInt32), is_warm=False
+        )
+        if (notices["kind"] == Kind.HEARTBEAT).any():
+            yield from to_all(Cargo.PULSES, heartbeats, self._shards)
+
+    def save(self) -> Any:
+        return [self._bots.save(), *map(save_array, self._arrays())]
+
+    def restore(self, saved: Any) -> None:
+        self._bots.restore(saved[0])
+        for array, data in zip(self._arrays(), saved[1:], strict=True):
+            array[:] = restore_array(data, array)
+
+    def _arrays(self) -> list[Array]:
+        memory = self._memory
+        return [*memory.account_slots, memory.accounts, *memory.said, memory.newcomers]
+
+
+def weights_of(posts: pl.DataFrame, settings: TrustSettings) -> Array:
+    """Each post's weight from 0 to 1, as far as the posts in hand tell."""
+    records = keyed(posts, settings).with_row_index().sort("time", maintain_order=True)
+    records = records.with_columns(pl.col("tick").fill_null(0))
+    _, weighed = Accounts(0, settings, CountingSettings()).weigh(records)
+    weights = np.empty(len(records))
+    weights[records["index"].to_numpy()] = weighed.posts / FULL_WEIGHT
+    return weights
+
+
+def _each_once(records: pl.DataFrame) -> pl.DataFrame:
+    """In a fixed order, with posts of one place together, and without repeated deliveries."""
+    records = records.sort([*_ORDER, "time"])
+    is_first = pl.struct("tick", "account", "post").is_first_distinct()
+    return records.filter(is_first | (_KIND != Kind.POST))
