@@ -7,8 +7,8 @@ import msgspec
 
 from serving.settings import ApiSettings
 from serving.shapes import Location, TrendList, TrendRow, moment
-from udfs.places.tree import Places
-from udfs.ranking.board import Board, Trend
+from udfs.places.tree import WORLD, Places
+from udfs.ranking.board import Activity, Board, Trend
 
 DEFAULT_COUNT = 30
 
@@ -51,6 +51,30 @@ def render_trend(trend: Trend, woeid: int, settings: ApiSettings) -> TrendRow:
         entity=trend.entity,
         lang=trend.lang,
         woeid=woeid,
+    )
+
+
+def render_activity(name: str, topic: Activity, settings: ApiSettings) -> TrendRow:
+    query, url = search_for(name, WORLD, settings)
+    return TrendRow(
+        name=name,
+        query=query,
+        url=url,
+        tweet_volume_24h=topic.volume_24h,
+        tweet_volume_1h=topic.volume_1h,
+        category=None,
+        context=None,
+        context_source=None,
+        started_trending_at=None,
+        trend_type="sustained",
+        phase=None,
+        sparkline=topic.sparkline,
+        score=0,
+        velocity_ratio=1,
+        aliases=[],
+        entity=None,
+        lang=None,
+        woeid=WORLD,
     )
 
 

@@ -45,6 +45,3 @@ class ApiSettings(Tunables):
 
     reserve_price: int = Field(1000, ge=1)
     """The least that one showing of a promoted trend costs, in millionths of the currency."""
-
-    sombre_terms: tuple[str, ...] = ()
-    """Words beside which nothing is promoted, added to the built-in words of death and disaster."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import mmh3
 
 from serving.moderation.ledger import Ledger
-from serving.moderation.terms import key_of
+from serving.moderation.terms import name_key
 from sinks.decisions import Decision
 from sinks.redis.boards import HOLDS_KEPT_SECONDS
 
@@ -21,7 +21,7 @@ def blocks_due(
     duration = settings.repeated_hold_hours * HOUR
     for key, occasions in _occasions(holds).items():
         start, name = occasions[-1]
-        block_id = f"{mmh3.hash128(f'{key} {start}'):032x}"
+        block_id = mmh3.hash_bytes(f"{key} {start}").hex()
         is_due = len(occasions) >= settings.repeated_holds and as_of < start + duration
         is_known_real = rules.cleared_until(name) > now - HOLDS_KEPT_SECONDS
         if is_due and not is_known_real and block_id not in ledger.decisions:
@@ -40,7 +40,7 @@ def _occasions(holds: Iterable[tuple[int, str]]) -> dict[str, list[tuple[int, st
     """One campaign is held in many regions at about the same time. That is one occasion."""
     occasions: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for start, name in sorted(holds):
-        earlier = occasions[key_of(name)]
+        earlier = occasions[name_key(name)]
         if not earlier or start >= earlier[-1][0] + HOUR:
             earlier.append((start, name))
     return occasions

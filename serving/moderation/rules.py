@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection, Iterable
 
 from serving.moderation.settings import ModerationSettings
-from serving.moderation.terms import Terms, key_of
+from serving.moderation.terms import Terms, name_key
 from sinks.decisions import Decision
-from udfs.ranking.board import Board, Trend
+from udfs.ranking.board import Board, Quote, Trend
 
 BANS = ("suppress", "spam", "block")
 
@@ -31,8 +31,15 @@ class Rules:
         """Whether a name or a text would show a banned topic."""
         return self._banned.found_in(text)
 
+    def admits(self, post: Quote) -> bool:
+        return not self.hides(post.text) and not self.hides(f"@{post.author}")
+
+    def may_suggest(self, name: str, now: float) -> bool:
+        """Whether a topic that is not itself a trend may be offered as a related one."""
+        return self._is_approved(name, now) and not self.hides(name)
+
     def cleared_until(self, name: str) -> float:
-        return self._cleared.get(key_of(name), -math.inf)
+        return self._cleared.get(name_key(name), -math.inf)
 
     def listed(self, board: Board) -> list[Trend]:
         """The board's trends that may be shown, with each cleared hold in its place by score."""
@@ -43,12 +50,12 @@ class Rules:
         return trends
 
     def permitted(self, trends: Iterable[Trend]) -> list[Trend]:
-        return [trend for trend in trends if self._is_approved(trend) and not self._bans(trend)]
+        return [t for t in trends if self._is_approved(t.name, t.started_at) and not self._bans(t)]
 
     def waiting(self, board: Board) -> list[Trend]:
         """What a moderator has yet to decide."""
         held = [hold for hold in board.held if not self._is_cleared(hold)]
-        unapproved = [trend for trend in board.trends if not self._is_approved(trend)]
+        unapproved = [t for t in board.trends if not self._is_approved(t.name, t.started_at)]
         return [trend for trend in held + unapproved if not self._bans(trend)]
 
     def _bans(self, trend: Trend) -> bool:
@@ -59,10 +66,8 @@ class Rules:
     def _is_cleared(self, trend: Trend) -> bool:
         return trend.started_at < self.cleared_until(trend.name)
 
-    def _is_approved(self, trend: Trend) -> bool:
-        if not self._require_approval:
-            return True
-        return trend.started_at < self._approved.get(key_of(trend.name), -math.inf)
+    def _is_approved(self, name: str, at: float) -> bool:
+        return not self._require_approval or at < self._approved.get(name_key(name), -math.inf)
 
 
 def _end(decision: Decision) -> float:
@@ -71,7 +76,7 @@ def _end(decision: Decision) -> float:
 
 def _latest_ends(decisions: Iterable[Decision]) -> dict[str, float]:
     return {
-        key_of(name): _end(decision)
+        name_key(name): _end(decision)
         for decision in sorted(decisions, key=_end)
         for name in (decision.topic, *decision.aliases)
     }

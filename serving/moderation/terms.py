@@ -15,11 +15,13 @@ _UNSPACED = (
 _SPELT = r"[\p{L}\p{M}\p{N}]"
 _WORD = regex.compile(rf"(?V1)[@$]|[{_SPELT}&&{_UNSPACED}]\p{{M}}*|[{_SPELT}--{_UNSPACED}]+")
 
+_CAMEL_HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
+
 PATTERN_SECONDS = 0.1
 
 
 @lru_cache(maxsize=1 << 17)
-def key_of(name: str) -> str:
+def name_key(name: str) -> str:
     """What all spellings of a name have in common. A name with no letter or digit is its own."""
     return fold(name) or name.strip()
 
@@ -27,6 +29,11 @@ def key_of(name: str) -> str:
 def words_of(text: str) -> list[str]:
     words: list[str] = _WORD.findall(unicodedata.normalize("NFKC", text))
     return words
+
+
+def spaced(name: str) -> str:
+    """#RIPGrandpa is "#RIP Grandpa"."""
+    return str(_CAMEL_HUMP.sub(" ", name))
 
 
 class Terms:
@@ -37,24 +44,23 @@ class Terms:
     """
 
     def __init__(self, topics: Iterable[str], patterns: Iterable[str] = ()) -> None:
-        self._keys = frozenset(map(key_of, topics))
+        self._keys = frozenset(map(name_key, topics))
         self._beginnings = {key[:end] for key in self._keys for end in range(len(key) + 1)}
         self._patterns = [regex.compile(pattern, regex.IGNORECASE) for pattern in patterns]
         self.found_in = lru_cache(maxsize=1 << 16)(self._found_in)
 
     def _found_in(self, text: str) -> bool:
-        if self._keys and (
-            text.strip() in self._keys or not self._keys.isdisjoint(self._runs(text))
-        ):
+        if self._keys and not self._keys.isdisjoint(self._runs(text)):
             return True
         return any(_matches(pattern, text) for pattern in self._patterns)
 
     def _runs(self, text: str) -> Iterator[str]:
         """The key of each run of words that could be a topic, or could begin one."""
+        yield text.strip()
         words = words_of(text)
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):
-                yield (key := key_of(" ".join(words[start:end])))
+                yield (key := name_key(" ".join(words[start:end])))
                 if key[:-1] not in self._beginnings:  # Folding may have changed the last letter.
                     break
 

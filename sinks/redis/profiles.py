@@ -32,6 +32,10 @@ def user_key(store: Store, user: str, name: str) -> str:
     return store.key(f"user:{quote(user)}", name)
 
 
+def audience_key(store: Store, audience: str) -> str:
+    return store.key(f"audience:{quote(audience)}", "users")
+
+
 class Profiles:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -78,23 +82,21 @@ class Profiles:
 
     def audience(self, name: str, after: str, count: int) -> list[str]:
         """One page of an index entry, in the order of ids. The first page is after ""."""
-        users = self._store.client.zrangebylex(self._index(name), f"({after}", "+", 0, count)
+        key = audience_key(self._store, name)
+        users = self._store.client.zrangebylex(key, f"({after}", "+", 0, count)
         return [user.decode() for user in users]
 
     def _enlist(self, user: str, audiences: Sequence[str]) -> None:
         pipeline = self._store.pipeline()
         for name in audiences:
-            pipeline.zadd(self._index(name), {user: 0})
+            pipeline.zadd(audience_key(self._store, name), {user: 0})
         pipeline.execute()
 
     def _delist(self, user: str, audiences: Sequence[str]) -> None:
         pipeline = self._store.pipeline()
         for name in audiences:
-            pipeline.zrem(self._index(name), user)
+            pipeline.zrem(audience_key(self._store, name), user)
         pipeline.execute()
 
     def _key(self, user: str) -> str:
         return user_key(self._store, user, "profile")
-
-    def _index(self, audience: str) -> str:
-        return self._store.key(f"audience:{quote(audience)}", "users")

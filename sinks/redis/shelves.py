@@ -12,12 +12,16 @@ from sinks.redis.store import Store
 T = TypeVar("T")
 
 EDITION = b""  # The one field that is no item's id. Each change gives it a new value.
+REMOVE = """
+for i = 2, #ARGV do redis.call('HDEL', KEYS[1], ARGV[i]) end
+redis.call('HSET', KEYS[1], '', ARGV[1])
+"""
 
 
 class Shelf(Generic[T]):
     def __init__(self, store: Store, name: str, kind: type[T]) -> None:
         self._store = store
-        self._key = store.key(name, "shelf")
+        self._key = shelf_key(store, name)
         self._decoder = json.Decoder(kind)
         self._loaded: tuple[bytes | None, dict[str, T]] = (None, {})
 
@@ -40,10 +44,8 @@ class Shelf(Generic[T]):
             self._store.run(REMOVE, [self._key], secrets.token_bytes(8), *ids)
 
 
-REMOVE = """
-for i = 2, #ARGV do redis.call('HDEL', KEYS[1], ARGV[i]) end
-redis.call('HSET', KEYS[1], '', ARGV[1])
-"""
+def shelf_key(store: Store, name: str) -> str:
+    return store.key(name, "shelf")
 
 
 def decision_shelf(store: Store) -> Shelf[Decision]:

@@ -23,7 +23,7 @@ end
 redis.call('ZREMRANGEBYSCORE', holds, '-inf', write.forget_holds_before)
 
 -- The same board again may bring details that were lost, but it is not news.
-if write.as_of > stored then
+if write.stamp ~= stamp then
   for _, event in ipairs(write.events) do
     redis.call('XADD', events, 'MAXLEN', '~', write.events_kept, '*', 'event', event)
   end

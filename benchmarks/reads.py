@@ -1,0 +1,203 @@
+"""Reads over HTTP, with wrk, beside the usual design on the same server and workers.
+
+The peer keeps a sorted set for each region and a hash for each trend, and reads them, in two round
+trips, for each request.
+"""
+
+import json
+import multiprocessing
+import random
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import redis
+import requests
+import typer
+from flask import Flask, request
+from rich.console import Console
+from rich.table import Table
+
+from benchmarks.made_up import made_up_board, service_over
+from jobs.stack.process import LOOPBACK, Server, free_port, listens
+from jobs.stack.redis import redis_server
+from serving import server
+from serving.app import create_app
+from serving.render import render_board
+from serving.service import Service
+from serving.worker import runner
+from serving.worker.settings import WorkerSettings
+from sinks.redis.boards import BoardWriter
+from udfs.categories.classifier import CATEGORIES
+from udfs.ranking.board import Update
+
+WORKERS, CONNECTIONS, REGIONS, USERS = 2, 16, 50, 1000
+TOKEN = {"Authorization": "Bearer benchmark"}
+
+WRK_SCRIPT = """
+local turn, ready = 0, {}
+function init(paths)
+  for i, path in ipairs(paths) do ready[i] = wrk.format("GET", path) end
+end
+function request() turn = turn % #ready + 1 return ready[turn] end
+function done(summary, latency)
+  local e = summary.errors
+  print(string.format("[%f, %f, %d]", 1e6 * summary.requests / summary.duration,
+    latency:percentile(99) / 1000, e.connect + e.read + e.write + e.status + e.timeout))
+end
+"""
+
+
+class Result(NamedTuple):
+    rate: float
+    p99_ms: float
+    failed: int
+
+
+def peer_app(redis_url: str) -> Flask:
+    app = Flask(__name__)
+    client: Any = redis.Redis.from_url(redis_url, decode_responses=True)
+
+    @app.get("/api/v1/trends")
+    def trends() -> dict[str, Any]:
+        woeid = request.args.get("woeid", 1, type=int)
+        pipeline = client.pipeline(transaction=False)
+        for name in client.zrevrange(f"trend:list:{woeid}", 0, 29):
+            pipeline.hgetall(f"trend:{woeid}:{name}")
+        rows = [row | {"sparkline": json.loads(row["sparkline"])} for row in pipeline.execute()]
+        return {"as_of": time.time(), "location": {"woeid": woeid}, "trends": rows}
+
+    return app
+
+
+def our_app(redis_url: str, folder: Path) -> Flask:
+    service = service_over(redis_url, folder)
+    service.start()
+    return create_app(service)
+
+
+def load_boards(service: Service, woeids: list[int]) -> None:
+    """The same boards in both layouts."""
+    boards = [made_up_board(woeid, trends=50) for woeid in woeids]
+    BoardWriter(service.settings.redis).write(Update(0, int(time.time()), boards), live=False)
+    pipeline = service.store.pipeline()
+    for board in boards:
+        for row in render_board(board, service.places, service.api)["trends"]:
+            fields = {name: str(value) for name, value in list(row.items())[:13]}
+            pipeline.zadd(f"trend:list:{board.woeid}", {row["name"]: row["score"]})
+            pipeline.hset(f"trend:{board.woeid}:{row['name']}", mapping=fields)
+    pipeline.execute()
+
+
+def load_profiles(url: str, woeids: list[int]) -> None:
+    rng = random.Random(0)
+    with requests.Session() as session:
+        for user in range(USERS):
+            profile = {
+                "topic_affinities": {name: rng.random() for name in rng.sample(CATEGORIES, 4)},
+                "followed_topics": [f"#Topic{rng.randrange(400)}" for _ in range(8)],
+                "geo_home": rng.choice(woeids),
+            }
+            address = f"{url}/api/v1/users/{user}/profile"
+            session.put(address, json=profile, headers=TOKEN).raise_for_status()
+
+
+@contextmanager
+def extensions_at_work(url: str, service: Service) -> Iterator[None]:
+    """Bids, outside signals and suppressions in place, and a worker running."""
+    for n in range(20):
+        link, money = "https://example.com/", {"max_price": 5000, "budget": 10**9}
+        for path, body in {
+            "bids": {"advertiser": "A", "name": "Ad", "url": link, "topic": f"Topic{n}", **money},
+            "signals": {"title": f"News of Topic{n}", "url": link, "source": "Example"},
+            "trends/suppress": {"topic": f"#Spam{n}"},
+        }.items():
+            requests.post(f"{url}/internal/{path}", json=body, headers=TOKEN).raise_for_status()
+    service.start()
+    runner.start(service, WorkerSettings())
+    yield
+    service.stop()
+
+
+@contextmanager
+def served(load_app: Callable[[], Flask]) -> Iterator[str]:
+    port = free_port()
+    arguments = load_app, LOOPBACK, port, WORKERS
+    process = multiprocessing.get_context("spawn").Process(target=server.run, args=arguments)
+    process.start()
+    try:
+        while process.is_alive() and not listens(port):
+            time.sleep(0.1)
+        requests.get(f"http://{LOOPBACK}:{port}/api/v1/trends").raise_for_status()
+        yield f"http://{LOOPBACK}:{port}"
+    finally:
+        process.terminate()
+        process.join()
+
+
+def wrk(url: str, queries: list[str], script: Path, seconds: int) -> Result:
+    options = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}", "-s", str(script)]
+    options += ["-H", f"Authorization: {TOKEN['Authorization']}"] * ("user_id" in queries[0])
+    paths = [f"/api/v1/trends?{query}" for query in queries]
+    output = subprocess.check_output(["wrk", *options, url, "--", *paths], text=True)
+    return Result(*json.loads(output.splitlines()[-1]))
+
+
+def typical(run: Callable[[int], Result], seconds: int) -> Result:
+    """The median of three runs, after one to warm up."""
+    rates, latencies, failures = zip(*[run(s) for s in (1, *[seconds] * 3)][1:], strict=True)
+    return Result(median(rates), median(latencies), sum(failures))
+
+
+def through_an_outage(run: Callable[[int], Result], store: Server, seconds: int) -> Result:
+    def interrupt() -> None:
+        store.kill()
+        time.sleep(seconds)
+        store.start()
+
+    outage = threading.Timer(seconds, interrupt)
+    outage.start()
+    result = run(3 * seconds)
+    outage.join()
+    return result
+
+
+def measure(folder: Path, store: Server, seconds: int) -> Iterator[tuple[str, Result]]:
+    service = service_over(store.url, folder)
+    woeids = list(service.places.by_id)[:REGIONS]
+    load_boards(service, sorted({r for woeid in woeids for r in service.places.lineage(woeid)}))
+    (script := folder / "wrk.lua").write_text(WRK_SCRIPT)
+    regions = [f"woeid={woeid}" for woeid in woeids]
+    with served(partial(peer_app, store.url)) as url:
+        yield "sorted set and hashes", typical(partial(wrk, url, regions, script), seconds)
+    with served(partial(our_app, store.url, folder)) as url:
+        load_profiles(url, woeids)
+        anonymous = partial(wrk, url, regions, script)
+        personal = partial(wrk, url, [f"user_id={user}" for user in range(USERS)], script)
+        yield "anonymous", typical(anonymous, seconds)
+        yield "personalised", typical(personal, seconds)
+        with extensions_at_work(url, service):
+            yield "anonymous, with extensions", typical(anonymous, seconds)
+        yield "anonymous, Redis killed", through_an_outage(anonymous, store, seconds)
+        yield "personalised, Redis killed", through_an_outage(personal, store, seconds)
+
+
+def main(seconds: int = 3) -> None:
+    with tempfile.TemporaryDirectory() as folder, redis_server(Path(folder)) as store:
+        results = list(measure(Path(folder), store, seconds))
+    table = Table("boards of 30 trends", "requests/s", "x peer", "p99 ms", "failed", box=None)
+    for name, (rate, p99_ms, failed) in results:
+        ratio = rate / results[0][1].rate
+        table.add_row(name, f"{rate:,.0f}", f"{ratio:.1f}", f"{p99_ms:.1f}", str(failed))
+    Console().print(f"{WORKERS} workers, {CONNECTIONS} connections, {REGIONS} regions", table)
+
+
+if __name__ == "__main__":
+    typer.run(main)

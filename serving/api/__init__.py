@@ -1,0 +1,1 @@
+"""The routes, one section of the API a module."""

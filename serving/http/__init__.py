@@ -1,0 +1,1 @@
+"""From typed functions to HTTP: parsing, access, errors, caching and the OpenAPI document."""

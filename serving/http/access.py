@@ -1,0 +1,47 @@
+"""Who is asking. A role for which no token is set is open to nobody."""
+
+from hmac import compare_digest
+from typing import Literal
+
+from flask import request
+from pydantic import SecretStr
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+
+from serving.settings import ApiSettings
+
+Role = Literal["operator", "moderator", "frontend"]
+
+CALLER = "groundswell.caller"
+
+
+def require(role: Role, settings: ApiSettings) -> None:
+    """Admit the request, or raise. The reply to one that was admitted is never cached."""
+    scheme, _, offered = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    tokens = _tokens(role, settings)
+    if scheme.lower() == "bearer":
+        for name, token in tokens:
+            if compare_digest(offered.strip().encode("latin-1"), token.get_secret_value().encode()):
+                request.environ[CALLER] = name
+                return
+    cause = (
+        f"this needs the {role}'s token, as `Authorization: Bearer TOKEN`"
+        if tokens
+        else f"this is closed, as no token is set for the {role} (see api.token)"
+    )
+    raise Unauthorized(cause, www_authenticate=WWWAuthenticate("bearer"))
+
+
+def caller() -> str:
+    """The name that goes with the admitted token."""
+    name: str = request.environ[CALLER]
+    return name
+
+
+def _tokens(role: Role, settings: ApiSettings) -> list[tuple[str, SecretStr]]:
+    tokens = [("operator", settings.token)]
+    if role == "moderator":
+        tokens += settings.moderator_tokens.items()
+    elif role == "frontend":
+        tokens.append(("frontend", settings.frontend_token))
+    return [(name, token) for name, token in tokens if token is not None]

@@ -1,0 +1,91 @@
+"""A route is a function. Its annotations parse the request and make its OpenAPI entry.
+
+The first argument is the service. `query` is the query string, `body` is the JSON body, and any
+other argument is a part of the path.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
+from flask import Flask, Response, request
+from werkzeug.exceptions import BadRequest
+from werkzeug.routing import BaseConverter
+
+from serving.http.access import Role, require
+from serving.service import Service
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class AnyText(BaseConverter):
+    """A part of a path that may hold anything, slashes too."""
+
+    regex = "(?s:.+?)"
+    part_isolating = False
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str  # As OpenAPI writes it.
+    handler: Callable[..., Any]
+    tag: str
+    role: Role | None
+    status: int
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.handler, include_extras=True)
+
+    def mount(self, app: Flask, service: Service) -> None:
+        rule = re.sub(r"\{(\w+)\}", r"<text:\1>", self.path)
+        view = partial(self._answer, service)
+        app.add_url_rule(rule, self.handler.__name__, view, methods=[self.method])
+
+    def _answer(self, service: Service, **path: str) -> Response:
+        if self.role:
+            require(self.role, service.api)
+        reply = self.handler(service, **self._arguments(path))
+        body = b"" if reply is None else msgspec.json.encode(reply)
+        return Response(body, self.status, content_type="application/json")
+
+    def _arguments(self, path: dict[str, str]) -> dict[str, Any]:
+        arguments = {name: _convert(text, self.hints[name], name) for name, text in path.items()}
+        if kind := self.hints.get("query"):
+            arguments["query"] = _convert(request.args.to_dict(), kind, "parameter")
+        if kind := self.hints.get("body"):
+            arguments["body"] = _decode(request.get_data(), kind)
+        return arguments
+
+
+class Routes(list[Route]):
+    """The routes of one section of the API."""
+
+    def __init__(self, tag: str, role: Role | None = None) -> None:
+        self._tag, self._role = tag, role
+
+    def __call__(self, request_line: str, status: int = 200) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            method, path = request_line.split()
+            self.append(Route(method, path, handler, self._tag, self._role, status))
+            return handler
+
+        return register
+
+
+def _convert(text: object, kind: Any, what: str) -> Any:
+    try:
+        return msgspec.convert(text, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadRequest(f"bad {what}: {error}".replace("`$.", "`")) from None
+
+
+def _decode(body: bytes, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadRequest(f"bad body: {error}") from None

@@ -1,0 +1,1 @@
+"""Boards for one user: what they care about, and the blend that is made from it."""

@@ -1,0 +1,38 @@
+"""The production WSGI server."""
+
+import socket
+from collections.abc import Callable
+from wsgiref.types import WSGIApplication
+
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from serving.service import THREADS
+from udfs.errors import UserError
+
+
+def require_free(host: str, port: int) -> None:
+    """Granian would share a port with whoever has it, and take half of their requests."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        raise UserError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+
+
+def run(load_app: Callable[[], WSGIApplication], host: str, port: int, workers: int) -> None:
+    """Serve until stopped. Each worker process calls `load_app`, so it must be picklable."""
+    server = Granian(
+        "groundswell",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=load_app, wrap_loader=False)

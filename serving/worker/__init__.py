@@ -1,0 +1,1 @@
+"""The worker: summaries, notifications, newsrooms' webhooks and feeds, off the job's path."""
