@@ -13,14 +13,13 @@ from jobs.reading import parquet
 from jobs.reading.delimited import DelimitedTable
 from jobs.reading.json_files import is_json, read_json
 from jobs.reading.report import Report, printable
-from jobs.reading.source import DAMAGE, Source
+from jobs.reading.source import Source
 from jobs.reading.tables import Table, read_table, reader_for
 from udfs.errors import UserError
 from udfs.places.settings import PlaceSettings
 from udfs.posts.batch import Parsed
 from udfs.posts.parser import Parser
 from udfs.posts.post import BadRecord
-from udfs.posts.record import Kind
 from udfs.posts.settings import InputSettings
 from udfs.posts.times import AmbiguousDate
 
@@ -89,29 +88,30 @@ def _rereadable(path: Path) -> Iterator[Path]:
 def _read_file(source: Source, parser: Parser, report: Report) -> Iterator[pl.DataFrame]:
     start, rows, skipped, first_fault = report.bytes_read, 0, 0, ""
     try:
-        for posts, rejects, skips in _batches(source, parser, report):
-            for line, cause in rejects:
-                report.reject(source.name, line, cause)
-                first_fault = first_fault or f"line {line}: {cause}"
-            notices = int((posts["kind"] != Kind.POST).sum())
-            report.posts += posts.height - notices
-            report.notices += notices
-            report.skipped += skips
+        for parsed in _batches(source, parser, report):
+            report.add(source.name, parsed)
             report.bytes_read = start + source.position
-            rows, skipped = rows + posts.height, skipped + skips
-            if posts.height:
-                yield posts.drop("line")
-    except (*DAMAGE, pl.exceptions.PolarsError, pl.exceptions.PanicException) as damage:
-        first_fault = f"it cannot be read to its end: {damage}"
-        report.warnings += [f"{source.name}: {first_fault}"] * bool(rows)
+            rows, skipped = rows + parsed.posts.height, skipped + parsed.skipped
+            if parsed.rejects and not first_fault:
+                first_fault = "line {}: {}".format(*parsed.rejects[0])
+            if parsed.posts.height:
+                yield parsed.posts.drop("line")
+    except (UnicodeError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as damage:
+        source.damage = str(damage)
     report.bytes_read = start + source.path.stat().st_size
+    if source.damage:
+        first_fault = f"it is damaged or cut short: {source.damage}"
     if not rows:
         only_skips = f"none of its {skipped} records is a public post"
         raise _NoPosts(first_fault or (only_skips if skipped else "it has no records"))
+    if source.damage:
+        report.warnings.append(f"{source.name}: {first_fault}")
 
 
 def _batches(source: Source, parser: Parser, report: Report) -> Iterator[Parsed]:
     settings, start = parser.settings, next(source.blocks())[:4]
+    if source.damage and not start:
+        return iter(())
     if start in _ARCHIVES:
         raise _NoPosts(_ARCHIVES[start])
     table: Table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from jobs.reading.documents import objects_of
-from jobs.reading.source import DAMAGE, Source, lines_of
+from jobs.reading.source import Source, lines_of
 from udfs.posts.batch import Parsed
 from udfs.posts.parser import Parser
 
@@ -46,19 +46,14 @@ def _numbered_lines(blocks: Iterator[bytes], longest: int) -> Iterator[Records]:
 
 
 def _batched(pieces: Iterator[Records]) -> Iterator[Records]:
-    """Larger batches. What came before damage to the file is given before that is raised."""
     lines: list[int] = []
     records: list[bytes] = []
     size = 0
-    try:
-        for more_lines, more_records in pieces:
-            lines += more_lines
-            records += more_records
-            size += sum(map(len, more_records))
-            if len(records) >= _BATCH_RECORDS or size >= _BATCH_BYTES:
-                yield lines, records
-                lines, records, size = [], [], 0
-    except DAMAGE:
-        yield lines, records
-        raise
+    for more_lines, more_records in pieces:
+        lines += more_lines
+        records += more_records
+        size += sum(map(len, more_records))
+        if len(records) >= _BATCH_RECORDS or size >= _BATCH_BYTES:
+            yield lines, records
+            lines, records, size = [], [], 0
     yield lines, records

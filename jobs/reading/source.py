@@ -1,21 +1,14 @@
 """One file as UTF-8, whatever its compression and encoding."""
 
 import codecs
-import lzma
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import partial
-from itertools import filterfalse, islice
+from io import BufferedIOBase
+from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import chardet
-from backports.zstd import ZstdError
-from isal import isal_zlib
 from xopen import xopen
-
-# What reading raises for a damaged or unfinished file.
-DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, isal_zlib.error, lzma.LZMAError, ZstdError)
 
 _BLOCK_BYTES = 1 << 18
 _EVIDENCE_BYTES = 1 << 15
@@ -32,22 +25,22 @@ class Source:
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
         self.position = 0  # How far the latest reading has come, in bytes on disk.
+        self.damage: str | None = None  # Why a reading stopped short of the end.
 
     def blocks(self) -> Iterator[bytes]:
-        """Decompressed. All that comes before any damage is given before it is raised."""
+        """Decompressed, as far as the file is sound. There is always at least one."""
         block = bytearray()
-        with self.path.open("rb") as file, xopen(file, "rb", threads=0) as stream:
+        with self.path.open("rb") as file:
             try:
-                for piece in iter(partial(stream.read1, _BLOCK_BYTES), b""):
-                    block += piece
-                    if len(block) >= _BLOCK_BYTES:
-                        self.position = file.tell()
-                        yield bytes(block)
-                        block.clear()
-            except DAMAGE:
-                if block:
-                    yield bytes(block)
-                raise
+                with cast(BufferedIOBase, xopen(file, "rb", threads=0)) as stream:
+                    while piece := stream.read1(_BLOCK_BYTES):
+                        block += piece
+                        if len(block) >= _BLOCK_BYTES:
+                            self.position = file.tell()
+                            yield bytes(block)
+                            block.clear()
+            except Exception as error:  # Each decompressor has errors of its own, with no base.
+                self.damage = str(error)
         yield bytes(block)
 
     def encoding(self, most_blocks: int | None = None) -> str:
@@ -55,13 +48,11 @@ class Source:
         evidence = next(self.blocks())[:_EVIDENCE_BYTES]
         if b"\0" not in evidence[:100]:  # Wide characters cannot be cut into lines as bytes.
             evidence = b""
-            with suppress(*DAMAGE):
-                for lines in lines_of(islice(self.blocks(), most_blocks), 8 * _BLOCK_BYTES):
-                    evidence += b"".join(filterfalse(bytes.isascii, lines))
-                    if len(evidence) >= _EVIDENCE_BYTES:
-                        break
-        found = chardet.detect(evidence, include_encodings=_USUAL_ENCODINGS)
-        return found["encoding"] or "utf-8"
+            for lines in lines_of(islice(self.blocks(), most_blocks), _BLOCK_BYTES):
+                evidence += b"".join(line for line in lines if not line.isascii())
+                if len(evidence) >= _EVIDENCE_BYTES:
+                    break
+        return chardet.detect(evidence, include_encodings=_USUAL_ENCODINGS)["encoding"] or "utf-8"
 
     def utf8(self, encoding: str) -> Iterator[bytes]:
         """Blocks with no byte-order mark. Bytes that are already meant as UTF-8 go unchecked."""
@@ -73,17 +64,12 @@ class Source:
 
 
 def lines_of(blocks: Iterable[bytes], longest: int) -> Iterator[list[bytes]]:
-    """Each block's whole lines, with their ends. A line over `longest` is cut just past that."""
+    """Each block's whole lines, with their ends. A line over `longest` is cut, but stays over."""
     unfinished = bytearray()
-    try:
-        for block in blocks:
-            # A last carriage return may be half of a line end.
-            end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
-            if end:
-                yield (bytes(unfinished) + block[:end]).splitlines(keepends=True)
-                unfinished.clear()
-            unfinished += block[end : end + max(longest + 1 - len(unfinished), 0)]
-    except DAMAGE:
-        yield bytes(unfinished).splitlines(keepends=True)[:-1]
-        raise
+    for block in blocks:
+        # A last carriage return may be half of a line end.
+        if end := block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1:
+            yield (bytes(unfinished) + block[:end]).splitlines(keepends=True)
+            unfinished.clear()
+        unfinished += block[end : end + max(longest + 1 - len(unfinished), 0)]
     yield bytes(unfinished).splitlines(keepends=True)

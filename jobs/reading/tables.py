@@ -1,12 +1,10 @@
 """Files that are tables, read into batches of posts."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Protocol
 
 from jobs.reading.delimited import NumberedRows
-from jobs.reading.source import DAMAGE
 from udfs.posts.batch import Batch, Parsed
 from udfs.posts.parser import Parser
 from udfs.posts.post import BadRecord
@@ -34,23 +32,18 @@ def reader_for(table: Table, parser: Parser) -> RowReader:
 
 def read_table(table: Table, reader: RowReader, parser: Parser) -> Iterator[Parsed]:
     batch = Batch(parser.settings)
-    try:
-        for count, (line, row) in enumerate(table.rows(), 1):
-            try:
-                if isinstance(row, BadRecord):
-                    raise row
-                batch.add(line, reader.read(row))
-            except BadRecord as bad:
-                batch.rejects.append((line, str(bad)))
-            if count % _BATCH_ROWS == 0:
-                yield batch.parsed()
-                batch = Batch(parser.settings)
-    except DAMAGE:
-        yield batch.parsed()
-        raise
+    for count, (line, row) in enumerate(table.rows(), 1):
+        try:
+            if isinstance(row, BadRecord):
+                raise row
+            batch.add(line, reader.read(row))
+        except BadRecord as bad:
+            batch.rejects.append((line, str(bad)))
+        if count % _BATCH_ROWS == 0:
+            yield batch.parsed()
+            batch = Batch(parser.settings)
     yield batch.parsed()
 
 
 def _good_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
-    with suppress(*DAMAGE):
-        yield from ((line, row) for line, row in table.rows() if isinstance(row, list))
+    return ((line, row) for line, row in table.rows() if isinstance(row, list))

@@ -14,7 +14,8 @@ _LARGE_TOWN = 100_000  # People. A smaller town is not known by a short or secon
 _SHORT_NAME = 5
 _DOUBT_OF_OTHER_NAMES = 0.2
 _BETWEEN_NAMES = re.compile(
-    r"[,/|;&+()•·،、，・／\u2190-\u2bff\U0001f000-\U0001faff]| [-–—] |(?<=[県府])|(?<=東京都|北海道)"
+    r"[,/|;&+()•·،、，・／\u2190-\u2bff\U0001f000-\U0001faff]| [-–—] "
+    r"|(?<=[県府])|(?<=東京都|北海道)"
 )
 _BETWEEN_WORDS = re.compile(r"[\s.-]+")
 

@@ -1,6 +1,7 @@
 """Posts gathered into one frame, past the checks that every format shares."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -13,7 +14,7 @@ from udfs.posts.text import repeated_text
 
 LONGEST_NAME = 512  # Characters of an id, an account or a given topic.
 _EARLIEST_MS = 315_532_800_000  # 1980. Anything before it is an unset clock.
-_PARSED = pl.Schema({**POSTS, "line": pl.UInt32})
+_PARSED = pl.Schema([*POSTS.items(), ("line", pl.UInt32())])
 
 
 class Parsed(NamedTuple):
@@ -69,7 +70,7 @@ class Batch:
         return Parsed(pl.DataFrame(series), self.rejects, self.skipped)
 
 
-def _series(name: str, dtype: pl.DataType, values: tuple[object, ...] | list[int]) -> pl.Series:
+def _series(name: str, dtype: pl.DataType, values: Sequence[object]) -> pl.Series:
     """A number that is negative or too large for its column is unknown."""
     series = pl.Series(name, values, dtype, strict=False)
     if dtype == pl.Int32 and (negative := series < 0).any():

@@ -133,6 +133,8 @@ def _format_of(value: dict[str, Any]) -> type[Record] | None:
             return NativePost
         case {"did": _, "time_us": _}:
             return bluesky.Event
+        case {"payload": {"did": _, "time": _}}:
+            return bluesky.Envelope
         case {"created_at": _} if has_user:
             return twitter_v1.Tweet
         case {"delete": dict()}:

@@ -7,6 +7,7 @@ from udfs.posts.native import topic_lines
 from udfs.posts.post import Post
 from udfs.posts.record import Kind
 from udfs.posts.text import language
+from udfs.posts.times import epoch_ms
 
 POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
 
@@ -90,3 +91,24 @@ class Event(Struct, gc=False):
             repost_of=(record.subject or Subject()).uri if commit.collection == REPOST else None,
             sensitive=bool(record.labels and record.labels.values),
         )
+
+
+class Payload(Struct, gc=False):
+    did: str
+    time: str
+    operation: str = ""
+    collection: str = ""
+    rkey: str = ""
+    record: Raw = Raw(b"{}")
+    account: Account | None = None
+
+
+class Envelope(Struct, gc=False):
+    """Version 2 of Jetstream: the same event, laid out differently."""
+
+    payload: Payload
+
+    def read(self, locator: Locator) -> Post | None:
+        event = self.payload
+        commit = Commit(event.operation, event.collection, event.rkey, event.record)
+        return Event(event.did, 1000 * epoch_ms(event.time), commit, event.account).read(locator)

@@ -59,9 +59,7 @@ class Clock:
             return isinstance(error, AmbiguousDate)
         return False
 
-    def _merit(
-        self, way: tuple[int, ...], sample: Sequence[Row]
-    ) -> tuple[float, *tuple[bool, ...]]:
+    def _merit(self, way: tuple[int, ...], sample: Sequence[Row]) -> tuple[int, ...]:
         """Compared in order: readable, has a time of day, names its zone, one day order, fine."""
         written = [_written(way, row) for row in sample]
         moments = []
