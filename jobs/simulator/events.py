@@ -109,7 +109,8 @@ class Unfolding:
         number = scrambled(members + (self.event.ring << 28), int(wave.ring) << 24)
         shares = np.cumsum(self._homes)
         homes = np.searchsorted(shares, fraction(number, 10) * shares[-1])
-        joined = self.event.onset - (3600 * (1 + 40 * fraction(number, 11))).astype(np.int64)
+        batch = self.event.onset - 3600 * (3 + self.event.ring % 40)  # Made within two hours.
+        joined = batch + (7200 * fraction(number, 11)).astype(np.int64)
         return Crowd(number, homes, np.full_like(homes, wave.ring), joined)
 
 
