@@ -31,7 +31,7 @@ def reader_for(table: Table, parser: Parser) -> RowReader:
 
 
 def read_table(table: Table, reader: RowReader, parser: Parser) -> Iterator[Parsed]:
-    batch = Batch(parser.settings)
+    batch = Batch()
     for count, (line, row) in enumerate(table.rows(), 1):
         try:
             if isinstance(row, BadRecord):
@@ -40,9 +40,9 @@ def read_table(table: Table, reader: RowReader, parser: Parser) -> Iterator[Pars
         except BadRecord as bad:
             batch.rejects.append((line, str(bad)))
         if count % _BATCH_ROWS == 0:
-            yield batch.parsed()
-            batch = Batch(parser.settings)
-    yield batch.parsed()
+            yield batch.parsed(parser.checks, parser.locator)
+            batch = Batch()
+    yield batch.parsed(parser.checks, parser.locator)
 
 
 def _good_rows(table: Table) -> Iterator[tuple[int, list[str]]]:

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from functools import lru_cache
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from udfs.places.gazetteer import gazetteer
 from udfs.places.profiles import likeliest, site_of
@@ -16,13 +17,15 @@ _REMEMBERED = 1 << 16
 _LONGEST_NAME = 200
 _WRITTEN_POINT = re.compile(r"(-?\d{1,2}\.\d{3,}) ?, ?(-?\d{1,3}\.\d{3,})")
 
+Name = Annotated[str, Meta(max_length=_LONGEST_NAME)]
+
 
 class Geo(Struct, frozen=True, omit_defaults=True, gc=False):
     """A geotag. The most exact part that can be used wins: id, then position, then names."""
 
-    country: str | None = None
-    state: str | None = None
-    city: str | None = None
+    country: Name | None = None
+    state: Name | None = None
+    city: Name | None = None
     lat: float | None = None
     lon: float | None = None
     woeid: int | None = None

@@ -1,19 +1,17 @@
-"""Posts gathered into one frame, past the checks that every format shares."""
+"""Posts gathered one by one, and made into a frame."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
 from msgspec.structs import astuple
 
-from udfs.posts.post import BadRecord, Post
+from udfs.places.locator import Locator
+from udfs.posts import native
+from udfs.posts.checks import Checks
+from udfs.posts.post import Post
 from udfs.posts.record import POSTS
-from udfs.posts.settings import InputSettings
-from udfs.posts.text import repeated_text
 
-LONGEST_NAME = 512  # Characters of an id, an account or a given topic.
-_EARLIEST_MS = 315_532_800_000  # 1980. Anything before it is an unset clock.
 _PARSED = pl.Schema([*POSTS.items(), ("line", pl.UInt32())])
 
 
@@ -24,55 +22,43 @@ class Parsed(NamedTuple):
 
 
 class Batch:
-    def __init__(self, settings: InputSettings) -> None:
+    """Native posts are kept as decoded, because they are twice as quick to map by column."""
+
+    def __init__(self) -> None:
         self.posts: list[Post] = []
+        self.natives: list[native.NativePost] = []
+        self.native_lines: list[int] = []
         self.rejects: list[tuple[int, str]] = []
-        self.skipped = 0
         self._lines: list[int] = []
-        self._longest_text = settings.max_text_length
-        self._most_topics = settings.max_topics
-        self._latest_ms = int((time.time() + 3600 * settings.max_hours_ahead) * 1000)
+        self._skipped = 0
 
-    def add(self, line: int, post: Post | None) -> None:
-        """Takes a post, or counts None as skipped. Raises `BadRecord`."""
-        if post is None:
-            self.skipped += 1
-            return
-        if post.time is not None and not _EARLIEST_MS <= post.time <= self._latest_ms:
-            raise BadRecord(
-                f"dated {'before 1980' if post.time < _EARLIEST_MS else 'in the future'}"
-            )
-        if not post.kind and not (post.id and post.author):
-            raise BadRecord("the account is empty" if post.id else "the id is empty")
-        if len(post.id or "") > LONGEST_NAME or len(post.author or "") > LONGEST_NAME:
-            raise BadRecord(f"an id is longer than {LONGEST_NAME} characters")
-        if post.topics and post.topics.count("\n") >= self._most_topics:
-            raise BadRecord(f"more than {self._most_topics} topics (input.max_topics)")
-        if text := post.text:
-            if len(text) > self._longest_text:
-                raise BadRecord(
-                    f"text over {self._longest_text} characters (input.max_text_length)"
-                )
-            if text[0] == "R" and not post.kind and (repeated := repeated_text(text)) is not None:
-                post.text, post.repost_of = repeated, post.repost_of or ""
-        if post.handle and (post.handle == post.author or len(post.handle) > LONGEST_NAME):
-            post.handle = None
-        self.posts.append(post)
-        self._lines.append(line)
+    def add(self, line: int, post: Post | native.NativePost | None) -> None:
+        if isinstance(post, Post):
+            self.posts.append(post)
+            self._lines.append(line)
+        elif post is None:
+            self._skipped += 1
+        else:
+            self.natives.append(post)
+            self.native_lines.append(line)
 
-    def parsed(self) -> Parsed:
-        if not self.posts:
-            return Parsed(_PARSED.to_frame(), self.rejects, self.skipped)
-        columns = (*zip(*map(astuple, self.posts), strict=True), self._lines)
-        series = [
-            _series(*field, values) for field, values in zip(_PARSED.items(), columns, strict=True)
-        ]
-        return Parsed(pl.DataFrame(series), self.rejects, self.skipped)
+    def parsed(self, checks: Checks, locator: Locator) -> Parsed:
+        frames = []
+        if self.natives:
+            columns = native.columns(self.natives, locator)
+            frames.append(_frame((*(columns[name] for name in POSTS), self.native_lines)))
+        if self.posts:
+            frames.append(_frame((*zip(*map(astuple, self.posts), strict=True), self._lines)))
+        if not frames:
+            return Parsed(_PARSED.to_frame(), self.rejects, self._skipped)
+        records = frames[0] if len(frames) == 1 else frames[0].merge_sorted(frames[1], "line")
+        posts, rejects = checks.apply(records)
+        return Parsed(posts, sorted(self.rejects + rejects), self._skipped)
 
 
-def _series(name: str, dtype: pl.DataType, values: Sequence[object]) -> pl.Series:
-    """A number that is negative or too large for its column is unknown."""
-    series = pl.Series(name, values, dtype, strict=False)
-    if dtype == pl.Int32 and (negative := series < 0).any():
-        return series.set(negative, None)
-    return series
+def _frame(columns: Iterable[Sequence[object]]) -> pl.DataFrame:
+    """A count too large for its column becomes unknown."""
+    fields = zip(_PARSED.items(), columns, strict=True)
+    return pl.DataFrame(
+        [pl.Series(n, values, dtype, strict=False) for (n, dtype), values in fields]
+    )

@@ -1,18 +1,18 @@
 """Groundswell's own JSON record: a post, or a notice about one."""
 
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any, Literal, Self
 
 import msgspec
 import polars as pl
 from msgspec import Struct
 
-from udfs.places.locator import Geo, Locator
+from udfs.places.locator import Geo, Locator, Name
 from udfs.places.tree import WORLD
-from udfs.posts.batch import LONGEST_NAME
-from udfs.posts.post import BadRecord, Id, Post, Stamp, is_bare
+from udfs.posts.post import LONGEST_NAME, BadRecord, Id, Post, Stamp, is_bare
 from udfs.posts.record import POSTS, Kind
 from udfs.posts.text import language
-from udfs.posts.times import epoch_ms, optional_ms
+from udfs.posts.times import LEAST_MS, MOST_MS, epoch_ms, optional_ms
 
 NoticeType = Literal["delete", "takedown", "bot", "not_bot", "clear", "heartbeat"]
 
@@ -34,7 +34,7 @@ class Account(Struct, omit_defaults=True, gc=False):
     has_avatar: bool | None = None
     bot: bool | None = None
     location: str | None = None
-    age_group: str | None = None
+    age_group: Name | None = None
 
 
 _UNKNOWN_ACCOUNT = Account()
@@ -46,7 +46,7 @@ class NativePost(Struct, omit_defaults=True, gc=False):
     timestamp: Stamp
     text: str | None = None
     topics: list[str] | None = None
-    lang: str | None = None
+    lang: Name | None = None
     handle: str | None = None
     geo: Geo | None = None
     account: Account | None = None
@@ -55,30 +55,17 @@ class NativePost(Struct, omit_defaults=True, gc=False):
     sensitive: bool | None = False
     type: Literal["post"] = "post"
 
-    def read(self, locator: Locator) -> Post | None:
+    def read(self, locator: Locator) -> Self | None:
+        """Itself, made ready for `columns`."""
         if self.visibility != "public" and (self.visibility or "public").lower() != "public":
             return None
-        if self.text is None and self.topics is None and self.repost_of is None:
+        if type(self.timestamp) is not int or not LEAST_MS <= self.timestamp < MOST_MS:
+            self.timestamp = epoch_ms(self.timestamp)
+        if self.topics:
+            self.topics = [topic_lines(self.topics) or ""]
+        elif self.text is None and self.topics is None and self.repost_of is None:
             raise BadRecord("a post needs `text` or `topics`")
-        account = self.account or _UNKNOWN_ACCOUNT
-        return Post(
-            time=epoch_ms(self.timestamp),
-            id=str(self.tweet_id),
-            author=str(self.user_id),
-            handle=self.handle,
-            text=self.text or "",
-            topics=topic_lines(self.topics) if self.topics else None,
-            lang=language(self.lang),
-            place=locator.place(self.geo, account.location),
-            repost_of=None if self.repost_of is None else str(self.repost_of),
-            sensitive=self.sensitive or False,
-            account_created=optional_ms(account.created_at),
-            followers=account.followers,
-            following=account.following,
-            bare_profile=is_bare(account.has_bio, account.has_avatar),
-            bot=account.bot,
-            age_group=account.age_group,
-        )
+        return self
 
 
 class Notice(Struct, omit_defaults=True, gc=False):
@@ -99,6 +86,36 @@ class Notice(Struct, omit_defaults=True, gc=False):
             author=None if self.user_id is None else str(self.user_id),
             text=self.topic,
         )
+
+
+def columns(posts: list[NativePost], locator: Locator) -> dict[str, Sequence[object]]:
+    """The columns of `POSTS`. This is the job's hot path."""
+    accounts = [post.account or _UNKNOWN_ACCOUNT for post in posts]
+    place = locator.place
+    return {
+        "kind": [Kind.POST.value] * len(posts),
+        "time": [post.timestamp for post in posts],
+        "id": [f"{post.tweet_id}" for post in posts],
+        "author": [f"{post.user_id}" for post in posts],
+        "handle": [post.handle for post in posts],
+        "text": [post.text or "" for post in posts],
+        "topics": [(post.topics[0] or None) if post.topics else None for post in posts],
+        "lang": [language(post.lang) for post in posts],
+        "place": [place(p.geo, a.location) for p, a in zip(posts, accounts, strict=True)],
+        "repost_of": [None if post.repost_of is None else f"{post.repost_of}" for post in posts],
+        "sensitive": [post.sensitive or False for post in posts],
+        "account_created": [
+            stamp if type(stamp) is int and LEAST_MS <= stamp < MOST_MS else optional_ms(stamp)
+            for stamp in [account.created_at for account in accounts]
+        ],
+        "followers": [account.followers for account in accounts],
+        "following": [account.following for account in accounts],
+        "bare_profile": [
+            False if a.has_bio else is_bare(a.has_bio, a.has_avatar) for a in accounts
+        ],
+        "bot": [account.bot for account in accounts],
+        "age_group": [account.age_group for account in accounts],
+    }
 
 
 def topic_lines(topics: list[str]) -> str | None:

@@ -10,6 +10,7 @@ import msgspec
 from udfs.places.locator import Locator
 from udfs.places.settings import PlaceSettings
 from udfs.posts.batch import Batch, Parsed
+from udfs.posts.checks import Checks
 from udfs.posts.formats import bluesky, mastodon, snscrape, twitter_v1, twitter_v2
 from udfs.posts.native import NativePost, Notice
 from udfs.posts.post import BadRecord, Post
@@ -20,6 +21,7 @@ from udfs.posts.tables.objects import ObjectReader
 
 _OPENING = 8  # Bytes. Lines that open alike are nearly always of one format.
 _MOST_OPENINGS = 1000
+_NEVER_MOVE_TIME = (Kind.DELETE, Kind.TAKEDOWN)
 _FAULTS = (BadRecord, msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _ESCAPE = re.compile(rb"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
 _PAGE_FIELDS = frozenset(("includes", "meta", "matching_rules", "__twarc"))
@@ -27,7 +29,7 @@ _EMPTY_REPLY_FIELDS = _PAGE_FIELDS | {"errors", "search_metadata", "statuses"}
 
 
 class Record(Protocol):
-    def read(self, locator: Locator) -> "Post | Sequence[Record] | None":
+    def read(self, locator: Locator) -> "Post | NativePost | Sequence[Record] | None":
         """Its post, the records that it holds, or None if it says nothing to count."""
 
 
@@ -35,21 +37,23 @@ class Parser:
     def __init__(self, settings: InputSettings, places: PlaceSettings) -> None:
         self.settings = settings
         self.locator = Locator(places)
+        self.checks = Checks(settings)
         self._objects = ObjectReader(settings, self.locator)
         self._decoder_by_opening: dict[bytes, Callable[[bytes], Record]] = {}
 
     def parse(self, lines: Sequence[bytes]) -> Parsed:
         """Never raises: a bad line is listed with its cause, and a blank one is passed over."""
-        return self._gather(lines).parsed()
+        return self._gather(lines).parsed(self.checks, self.locator)
 
     def stamp(self, line: bytes) -> int | None:
         """A line's event time in epoch milliseconds. None if it has none that may move time."""
-        posts = self._gather([line]).posts
-        timed = (post for post in posts if post.kind not in (Kind.DELETE, Kind.TAKEDOWN))
-        return min((post.time for post in timed if post.time is not None), default=None)
+        batch = self._gather([line])
+        times = [int(post.timestamp) for post in batch.natives]
+        times += [post.time or 0 for post in batch.posts if post.kind not in _NEVER_MOVE_TIME]
+        return min(filter(self.checks.is_timely, times), default=None)
 
     def _gather(self, lines: Sequence[bytes]) -> Batch:
-        batch = Batch(self.settings)
+        batch = Batch()
         largest = self.settings.max_record_bytes
         for index, line in enumerate(lines):
             try:
@@ -60,8 +64,9 @@ class Parser:
                 except (KeyError, *_FAULTS):
                     self._recognise(line, index, batch)
                 else:
-                    if type(result) is Post:
-                        batch.add(index, result)
+                    if type(result) is NativePost:  # Two calls saved on the hot path.
+                        batch.natives.append(result)
+                        batch.native_lines.append(index)
                     else:
                         self._add(result, index, batch)
             except _FAULTS as fault:
@@ -87,8 +92,10 @@ class Parser:
             return self._add(decode(line).read(self.locator), index, batch)
         return self._add_object(value, index, batch, depth)
 
-    def _add(self, result: Post | Sequence[Record] | None, index: int, batch: Batch) -> None:
-        if result is None or isinstance(result, Post):
+    def _add(
+        self, result: Post | NativePost | Sequence[Record] | None, index: int, batch: Batch
+    ) -> None:
+        if result is None or isinstance(result, (Post, NativePost)):
             return batch.add(index, result)
         for record in result:
             try:

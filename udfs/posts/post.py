@@ -5,6 +5,8 @@ import reprlib
 import mmh3
 from msgspec import Struct
 
+LONGEST_NAME = 512  # Of an id, an account or a given topic.
+
 Id = str | int
 Stamp = str | int | float
 

@@ -5,7 +5,6 @@ import re
 from functools import lru_cache
 
 _ENTITY = re.compile(r"&#?\w{1,31};")
-_REPOST_PREFIX = re.compile(r"(?:RT @[\w.@-]+: ?)+")
 _LINE_END = re.compile(r"<br\b[^<>]*>|</(?:li|h\d|blockquote|pre)>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LANGUAGE_CODE = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
@@ -22,12 +21,6 @@ def text_of_html(markup: str) -> str:
     """The text of HTML that a server has already sanitised."""
     lines = _LINE_END.sub("\n", markup.replace("</p>", "\n\n"))
     return unescaped(_TAG.sub("", lines)).strip()
-
-
-def repeated_text(text: str) -> str | None:
-    """What follows "RT @name:", or None if the text is not a repost."""
-    prefix = _REPOST_PREFIX.match(text)
-    return text[prefix.end() :] if prefix else None
 
 
 @lru_cache(1024)

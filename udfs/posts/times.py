@@ -10,6 +10,8 @@ from dateutil import parser as dateutil
 
 from udfs.posts.post import BadRecord, Stamp, shown
 
+LEAST_MS, MOST_MS = 10**11, 10**14  # From 1973 to 5138. Other numbers are in other units.
+
 _MONTHS = {name: n for n, names in enumerate(dateutil.parserinfo.MONTHS, 1) for name in names}
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
@@ -51,7 +53,7 @@ def epoch_ms(stamp: Stamp, zone: tzinfo | None = None, day_order: str | None = N
 def optional_ms(stamp: Stamp | None) -> int | None:
     """For the age of an account, which is unknown rather than wrong if it cannot be read."""
     with suppress(BadRecord):
-        if stamp and (time := epoch_ms(stamp)) > 10**11:
+        if stamp and (time := epoch_ms(stamp)) >= LEAST_MS:
             return time
     return None
 
@@ -103,11 +105,13 @@ def zone_named(name: str) -> tzinfo | None:
 
 def _from_epoch(number: float) -> int:
     """Seconds, milliseconds, microseconds or nanoseconds: only one gives a date of our era."""
-    if number < 100_000_000_000:
+    if not 0 <= number < MOST_MS * 1_000_000:
+        raise ValueError(number)
+    if number < LEAST_MS:
         return round(number * 1000)
-    if number < 100_000_000_000_000:
+    if number < MOST_MS:
         return int(number)
-    return int(number // (1000 if number < 10**17 else 1_000_000))
+    return int(number // (1000 if number < MOST_MS * 1000 else 1_000_000))
 
 
 def _from_number(written: str) -> datetime:

@@ -70,7 +70,7 @@ class Event(Struct, gc=False):
     account: Account | None = None
 
     def read(self, locator: Locator) -> Post | None:
-        time, commit = self.time_us // 1000, self.commit
+        time, commit = epoch_ms(self.time_us), self.commit
         if self.account and not self.account.active and self.account.status not in _STILL_THERE:
             return Post(kind=Kind.TAKEDOWN.value, time=time, author=self.did)
         if commit is None or commit.collection not in (POST, REPOST):

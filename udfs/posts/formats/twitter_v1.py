@@ -81,7 +81,7 @@ class Tweet(Content, kw_only=True, gc=False):
             return None
         if (text := (original and original.whole_text()) or self.whole_text()) is None:
             raise BadRecord("a tweet with no text")
-        time = self.timestamp_ms or epoch_ms(self.created_at)
+        time = epoch_ms(self.timestamp_ms or self.created_at)
         author = user.id_str or str(user.id or user.screen_name or "")
         has_avatar = None if user.default_profile_image is None else not user.default_profile_image
         return Post(

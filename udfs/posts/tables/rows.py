@@ -9,7 +9,7 @@ from udfs.posts.tables import cells
 from udfs.posts.tables.cells import EMPTY
 from udfs.posts.tables.clock import Clock, Row
 from udfs.posts.tables.columns import Columns
-from udfs.posts.text import language, repeated_text
+from udfs.posts.text import language
 from udfs.posts.times import optional_ms
 
 _SPREADSHEET_DIGITS = 15
@@ -49,7 +49,7 @@ class RowReader:
         own_id = "" if self._id is None else cells.id_in(row[self._id])
         return Post(
             time=time,
-            id=own_id or derived_id(author, time, (repeated_text(text) or text).strip()),
+            id=own_id or derived_id(author, time, text.strip()),
             author=author,
             handle=handle,
             text=text,
