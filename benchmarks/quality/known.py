@@ -11,6 +11,7 @@ from benchmarks.quality.product import Showing
 from jobs.reading.files import read_posts
 from jobs.reading.order import in_time_order
 from jobs.reading.report import Report
+from jobs.settings import load
 from udfs.places.settings import PlaceSettings
 from udfs.posts.settings import InputSettings
 
@@ -61,7 +62,7 @@ HOAX = _known("#KochFarms", "2015-11-26 22:12:00", 24 * 60)
 
 @cache
 def records(path: Path) -> pl.DataFrame:
-    batches = read_posts([path], Report(), InputSettings(), PlaceSettings())
+    batches = read_posts([path], Report(), load(InputSettings), load(PlaceSettings))
     return pl.concat(in_time_order(batches))
 
 

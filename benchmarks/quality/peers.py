@@ -118,7 +118,7 @@ class RawCounts:
 
     def scores(self, tick: int, posts: Counts, accounts: Counts, total: int) -> Counts:
         recent = self._window.add(posts)
-        return recent * (recent >= FLOOR)
+        return np.where(recent >= FLOOR, recent, 0)
 
 
 class VelocityRatio:
@@ -140,7 +140,7 @@ class VelocityRatio:
         if self._ticks % (5 * MINUTE) == 0:
             self._baseline.add(velocity)
         score = (velocity - self._baseline.mean) / np.maximum(self._baseline.mean, 1)
-        return score * (score >= 1) * (self._ticks >= 5 * MINUTE)
+        return np.where((score >= 1) & (self._ticks >= 5 * MINUTE), score, 0)
 
 
 class TwoHalfLives:
@@ -156,7 +156,7 @@ class TwoHalfLives:
         self._recent.add(posts * MINUTE)
         self._baseline.add(posts * MINUTE)
         score = (self._recent.mean + 5) / (self._baseline.mean + 5)
-        return score * (score >= 1.5)
+        return np.where(score >= 1.5, score, 0)
 
 
 class Mastodon:
@@ -181,7 +181,7 @@ class Mastodon:
         higher = score > self._peak
         self._peak[higher], self._peak_tick[higher] = score[higher], tick
         self._decayed = np.where(higher, score, self._decayed * (1 - _alpha(4 * HOUR)))
-        return self._decayed * (self._decayed >= 1) * (self._peak > 0)
+        return np.where((self._decayed >= 1) & (self._peak > 0), self._decayed, 0)
 
 
 class SigniTrend:
@@ -207,7 +207,7 @@ class SigniTrend:
         if (tick + 1) % self.refresh == 0:
             history.add(share)
             self._epochs += 1
-        return np.asarray(score * listed)
+        return np.where(listed, score, 0)
 
 
 def _peers(topics: int, posts_a_tick: float) -> dict[str, Peer]:

@@ -42,7 +42,8 @@ def verdicts(event: Event, posts: pl.DataFrame) -> tuple[Verdict, Verdict]:
     )
     minutes = posts["minute"].to_numpy()
     ticks = posts["time"].to_numpy() // MS_PER_TICK
-    flags, steps = [], []
+    flags: list[bool] = []
+    steps: list[bool] = []
     for minute in np.unique(minutes):
         is_recent = (minute - 5 < minutes) & (minutes <= minute)
         recent = posts.filter(is_recent)
@@ -72,7 +73,7 @@ def near_identical_share(texts: list[str]) -> float:
 
 
 def is_step(series: NDArray[np.int64]) -> bool:
-    """Whether some step explains a series better than any sigmoid that takes half a minute to rise."""
+    """Whether some step explains a series better than any sigmoid of half a minute or more."""
     if series.std() == 0:
         return False
     ticks = np.arange(len(series))

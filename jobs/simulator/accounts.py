@@ -103,4 +103,4 @@ def handles(numbers: Ints) -> pl.Series:
 def _spread(numbers: Ints, salt: int) -> Floats:
     """A heavy-tailed factor with median 1."""
     share = fraction(numbers, salt).clip(1e-5, 1 - 1e-5)
-    return share / (1 - share)
+    return np.asarray(share / (1 - share))

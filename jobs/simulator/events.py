@@ -63,13 +63,16 @@ class Unfolding:
                 frames += [records(posts), deletions(gone, delays)]
         return frames
 
+    def _size(self, wave: Wave) -> float:
+        return self.event.size * wave.size / sum(w.size for w in RECIPES[self.event.kind].waves)
+
     def _arrivals(self, wave: Wave, start: int, end: int) -> Floats:
         event = self.event
         minute = (event.end - event.onset) / minutes_of(event.kind)
         moments = event.onset + (wave.after + wave.minutes * _GRID) * minute
         done = _cumulative(wave.shape)
         low, high = np.interp([start, end], moments, done)
-        count = self._rng.poisson(event.size * wave.size * (high - low))
+        count = self._rng.poisson(self._size(wave) * (high - low))
         seconds = np.interp(np.sort(self._rng.uniform(low, high, count)), done, moments)
         return np.asarray(seconds.clip(start, end - 0.001))
 
@@ -100,7 +103,7 @@ class Unfolding:
         )
 
     def _crowd(self, wave: Wave, seconds: Floats, serials: Ints) -> Crowd:
-        size = self.event.size * wave.size
+        size = self._size(wave)
         if wave.ring is None:
             homes = weighted(self._rng, len(seconds), self._homes)
             crowd = self._population.residents(self._rng, homes, at_least=5 * size)

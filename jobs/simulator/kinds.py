@@ -25,7 +25,7 @@ class Wave:
     voice: Voice
     shape: Shape
     minutes: float
-    size: float = 1  # Its posts, as a multiple of the event's size.
+    size: float = 1  # Its posts, as a multiple of a usual event's.
     after: float = 0  # Minutes from the event's onset.
     reposts: float = 0.2
     newcomers: float = 0.02

@@ -58,8 +58,8 @@ class Scheduler:
         """One event, of `strength` times the usual size: by default, from a half to three."""
         recipe, number = RECIPES[kind], len(self._events)
         strength = strength or 0.5 * 6 ** self._rng.random()
-        smallest = _SMALLEST / sum(wave.size for wave in recipe.waves)
-        size = round(max(smallest, strength * usual_size(self._rate)))
+        waves = sum(wave.size for wave in recipe.waves)
+        size = round(max(_SMALLEST, strength * waves * usual_size(self._rate)))
         ring = self._first_ring + number
         if kind == "returning_ring" and (last := self._last("post_and_delete")):
             size, ring = last.size, last.ring

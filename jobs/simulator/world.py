@@ -68,8 +68,7 @@ class World:
     def within(self, region: int) -> Floats:
         """Each home's share of the posts in a region."""
         inside = [region in self._places.lineage(woeid) for woeid in self.woeid.tolist()]
-        shares: Floats = self.share * inside
-        return shares / shares.sum()
+        return np.where(inside, self.share / self.share[inside].sum(), 0)
 
 
 def _parts_of_country(countries: list[str | None]) -> Floats:
