@@ -12,7 +12,7 @@ import mmh3
 import numpy as np
 
 from udfs.cache import cache_folder
-from udfs.places.sites import Level, Site, name_key
+from udfs.places.sites import Level, Site, Use, name_key
 
 _SITE = np.dtype("u1, U2, U8, f4, f4, i4, f4")  # `Site`, up to the use of its name.
 _OWN_SOURCES = ("gazetteer.py", "regions.csv", "sites.py", "survey.py", "vernacular.toml")
@@ -75,9 +75,7 @@ def _build(path: Path) -> None:
     names = [
         (_hash(key), index, use)
         for index, (_, spellings) in enumerate(surveyed)
-        # Where spellings share a key, the most trusted use comes last and stays.
-        for key, use in {name_key(name): use for name, use in spellings.items()}.items()
-        if key
+        for key, use in _keys(spellings).items()
     ]
     table = np.array(names, dtype=np.int64)
     table = table[table[:, 0].argsort(kind="stable")]
@@ -92,6 +90,12 @@ def _build(path: Path) -> None:
         )
     Path(file.name).chmod(0o644)
     Path(file.name).replace(path)
+
+
+def _keys(spellings: dict[str, Use]) -> dict[str, Use]:
+    """Where spellings share a key, the most trusted use stands."""
+    by_trust = sorted(spellings, key=spellings.__getitem__, reverse=True)
+    return {key: spellings[name] for name in by_trust if len(key := name_key(name)) > 1}
 
 
 def _hash(key: str) -> int:

@@ -9,7 +9,7 @@ from udfs.places.tree import km_between
 
 _NOT_SPELT = re.compile(r"[\W_]+")
 _PLAIN_LETTERS = str.maketrans("ıłøđ", "ilod")
-_SAME_TOWN_KM = 40
+_TOWN_KM, _PROVINCE_KM = 40, 150  # How far each reaches, for want of its borders.
 
 
 class Level(IntEnum):
@@ -30,7 +30,7 @@ class Site(NamedTuple):
     level: int
     country: str
     division: str  # GeoNames' code for the first-level division; "" where it is not known.
-    latitude: float  # Only a town has a position.
+    latitude: float  # Zero but for a town, and a province that is named after one.
     longitude: float
     population: int
     renown: float  # How likely it is to be the one meant, beside others of its name.
@@ -39,9 +39,9 @@ class Site(NamedTuple):
     def holds(self, other: "Site") -> bool:
         if self.country != other.country or self.level > other.level:
             return False
-        if self.level == Level.TOWN:
+        if self.latitude and other.latitude:
             apart = km_between(self.latitude, self.longitude, other.latitude, other.longitude)
-            return apart <= _SAME_TOWN_KM
+            return apart <= (_TOWN_KM if self.level == Level.TOWN else _PROVINCE_KM)
         return not self.division or self.division == other.division
 
 

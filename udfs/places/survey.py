@@ -12,16 +12,16 @@ import msgspec
 import pycountry
 from babel import Locale, localedata
 
-from udfs.places.sites import Level, Site, Use
+from udfs.places.sites import Level, Site, Use, name_key
 from udfs.places.tree import built_in_places
 
 Names = dict[str, Use]
 
 # A town's renown is its population times the number of its names. Areas get a typical number.
 _NAMES_OF_AN_AREA = 100
-_PEOPLE_OF_A_PROVINCE = 200_000
+_PEOPLE_OF_A_PROVINCE = 100_000
 _WORLD_LANGUAGES = ("en", "es", "pt", "fr", "de", "ru", "ar", "ja")
-_WORD_FOR_PROVINCE = re.compile(r" \[.*|^(Provincia|Province|Région|Estado) (de|of) |[県府]$")
+_WORD_FOR_PROVINCE = re.compile(r" \[.*|^(Provincia|Province|Région|Estado) (de|of) ")
 
 
 class _Town(msgspec.Struct, gc=False):
@@ -76,29 +76,34 @@ def _provinces(
 ) -> Iterator[tuple[Site, Names]]:
     states = {f"{p.country_code}-{p.state_code}": p for p in built_in_places() if p.state_code}
     people: Counter[tuple[str, str | None]] = Counter()
-    for town in towns:
+    namesakes: dict[tuple[str, str], _Town] = {}
+    for town in sorted(towns, key=lambda town: town.population):
         people[town.countrycode, town.admin1code] += town.population
+        namesakes[town.countrycode, name_key(town.name)] = town
     for province in pycountry.subdivisions:
         code = province.country_code
         spelt = [province.name, *_translated(province.name, countries[code].main_languages())]
         spelt += [_WORD_FOR_PROVINCE.sub("", name) for name in spelt]
         names = dict.fromkeys((*spelt, *informal[province.code]), Use.OWN)
         if state := states.get(province.code):
-            names[state.state_code or ""] = Use.CODE
+            names.setdefault(state.state_code or "", Use.CODE)
             population = max(people[code, state.division], _PEOPLE_OF_A_PROVINCE)
             yield _area(Level.PROVINCE, code, state.division or "", population), names
         else:
             population = min(_PEOPLE_OF_A_PROVINCE, countries[code].population // 200)
-            yield _area(Level.PROVINCE, code, "", population), names
+            site = _area(Level.PROVINCE, code, "", population)
+            if seat := namesakes.get((code, name_key(province.name))):
+                site = site._replace(latitude=seat.latitude, longitude=seat.longitude)
+            yield site, names
 
 
 def _towns(towns: Iterable[_Town], informal: dict[str, list[str]]) -> Iterator[tuple[Site, Names]]:
     for town in sorted(towns, key=lambda town: -town.population):
-        # Names in lower case are machine transliterations, and short capitals are airport codes.
+        # Names in lower case are machine transliterations, and short ones are mostly codes.
         other = (
             name
             for name in town.alternatenames
-            if not (name.isascii() and (name.islower() or name.isupper()))
+            if not (name.isascii() and (name.islower() or name.isupper() or len(name) < 4))
         )
         own = (town.name, *informal.pop(f"{town.name}, {town.countrycode}", ()))
         site = Site(

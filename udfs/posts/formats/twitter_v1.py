@@ -91,7 +91,7 @@ class Tweet(Content, kw_only=True, gc=False):
             handle=user.screen_name,
             text=unescaped(text),
             lang=language(self.lang),
-            place=locator.place(self._geotag(), user.location),
+            place=locator.place(self.geotag(), user.location),
             repost_of=(original.id_str or exact_id(original.id)) if original else None,
             sensitive=bool(self.possibly_sensitive or (original and original.possibly_sensitive)),
             account_created=optional_ms(user.created_at),
@@ -100,7 +100,7 @@ class Tweet(Content, kw_only=True, gc=False):
             bare_profile=is_bare(bool(user.description), has_avatar),
         )
 
-    def _geotag(self) -> Geo | None:
+    def geotag(self) -> Geo | None:
         point = self.coordinates.coordinates if self.coordinates else None
         if not (place := self.place):
             return geotag(point) if point else None
