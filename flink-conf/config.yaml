@@ -31,9 +31,8 @@ taskmanager.numberOfTaskSlots: 2
 taskmanager.memory.process.size: 4g
 # Each restart loads the connector's classes again.
 taskmanager.memory.jvm-metaspace.size: 512m
-# Python workers are processes of their own, outside this budget. Managed memory would cap their
-# address space, of which compiled libraries reserve far more than they use.
-python.fn-execution.memory.managed: false
+# Each slot has a Python process, outside this budget. It makes no use of its share of it.
+taskmanager.memory.managed.consumer-weights: OPERATOR:20,STATE_BACKEND:79,PYTHON:1
 
 state.backend.type: rocksdb
 execution.checkpointing.incremental: true
@@ -53,3 +52,5 @@ restart-strategy.exponential-delay.max-backoff: 30s
 # The reporter has no bind address: it listens on every interface.
 metrics.reporter.prometheus.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
 metrics.reporter.prometheus.port: 9249-9259
+# What the REST API shows, a backfill's progress among it, is at most this old.
+metrics.fetcher.update-interval: 1s

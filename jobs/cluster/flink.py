@@ -20,7 +20,7 @@ def home() -> Path:
 
 def command(script: str, *arguments: str, options: Mapping[str, object]) -> list[str]:
     """A script of bin/, with `options` over those of flink-conf/."""
-    flags = (f"-D{name}={value}" for name, value in options.items())
+    flags = (part for name, value in options.items() for part in ("-D", f"{name}={value}"))
     return [str(home() / "bin" / script), *arguments, *flags]
 
 

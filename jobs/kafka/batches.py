@@ -4,6 +4,9 @@ A window drops a late row and says nothing. So each row is first given a stamp t
 and it is Python, which can read the post's own time, that decides what is too old.
 """
 
+from typing import Any
+
+from pyflink.common import Types
 from pyflink.datastream import DataStream, StreamExecutionEnvironment
 from pyflink.java_gateway import get_gateway
 from pyflink.table import Schema, StreamTableEnvironment, Table, TableDescriptor
@@ -13,8 +16,7 @@ from jobs.kafka.settings import KafkaSettings
 from jobs.kafka.span import Between, Offsets, Span
 from udfs.clock import SECONDS_PER_TICK
 
-BATCH_RECORDS = 2048
-LONG_RECORD = 32_768  # Characters. A longer record travels alone, so that a batch stays small.
+FEW_LINES = 1024  # Batches with fewer all get one key, so that they can be read together.
 
 PLANNER = {
     "table.local-time-zone": "UTC",
@@ -27,12 +29,17 @@ PLANNER = {
 NO_TIME = "TO_TIMESTAMP_LTZ(0, 3)"
 WATERMARK = f"COALESCE(CURRENT_WATERMARK(stamp), {NO_TIME})"
 PAST_WATERMARK = f"{WATERMARK} + INTERVAL '0.001' SECOND"
+# Neighbouring offsets make a batch: the longer the records the fewer, up to 16 MB in any case.
+BATCH = """CASE WHEN CHAR_LENGTH(line) <= 1024 THEN pos / 16384 * 3
+                WHEN CHAR_LENGTH(line) <= 16384 THEN pos / 1024 * 3 + 1
+                ELSE pos / 16 * 3 + 2 END"""
+TICK = f"UNIX_TIMESTAMP(CAST(window_start AS STRING)) / {SECONDS_PER_TICK}"
 PARTITION_TIME = """MAX(CAST(stamp AS TIMESTAMP_LTZ(3)))
     OVER (PARTITION BY part ORDER BY arrival ROWS UNBOUNDED PRECEDING)"""
 
 
 def line_batches(env: StreamExecutionEnvironment, kafka: KafkaSettings, span: Span) -> DataStream:
-    """Rows of (partition, lines), each stamped with the last millisecond of its tick."""
+    """Rows of (key, (tick, lines)). Each comes just before the watermark that ends its tick."""
     tables = StreamTableEnvironment.create(env)
     for name, value in PLANNER.items():
         tables.get_config().set(name, value)
@@ -43,17 +50,25 @@ def line_batches(env: StreamExecutionEnvironment, kafka: KafkaSettings, span: Sp
         # The watermark races with the reader. A partition's own time, which it trails, does not.
         earliest = f"{PARTITION_TIME} - {_seconds(kafka.disorder_seconds)}"
     never_late = tables.sql_query(f"""
-        SELECT part, CAST(line AS BYTES) AS line,
-               GREATEST(CAST(stamp AS TIMESTAMP_LTZ(3)), {earliest}) AS stamp,
-               IF(CHAR_LENGTH(line) > {LONG_RECORD}, -1 - pos, pos / {BATCH_RECORDS}) AS batch
+        SELECT part, {BATCH} AS batch, CAST(line AS BYTES) AS line,
+               GREATEST(CAST(stamp AS TIMESTAMP_LTZ(3)), {earliest}) AS stamp
         FROM topic WHERE line IS NOT NULL""")
     tables.create_temporary_view("records", _timed_by_stamp(tables, never_late))
 
     batches = tables.sql_query(f"""
-        SELECT part, ARRAY_AGG(line) AS lines, window_time
+        SELECT IF(COUNT(*) < {FEW_LINES}, 0, CAST(MOD(31 * batch + part, 1024) AS INT)),
+               ROW({TICK}, ARRAY_AGG(line))
         FROM TUMBLE(TABLE records, DESCRIPTOR(stamp), {_seconds(SECONDS_PER_TICK)})
-        GROUP BY window_start, window_end, window_time, part, batch""")
-    return tables.to_data_stream(batches)
+        GROUP BY window_start, window_end, part, batch""")
+    stream = tables.to_data_stream(batches)
+    # The same rows, under the name that PyFlink's keyed operators know their type by.
+    row_type = Types.ROW([Types.INT(), batch_type()]).get_java_type_info()
+    stream._j_data_stream.getTransformation().setOutputType(row_type)
+    return stream
+
+
+def batch_type() -> Any:
+    return Types.ROW([Types.LONG(), Types.OBJECT_ARRAY(Types.PRIMITIVE_ARRAY(Types.BYTE()))])
 
 
 def _timed_by_stamp(tables: StreamTableEnvironment, rows: Table) -> Table:
@@ -67,8 +82,9 @@ def _timed_by_stamp(tables: StreamTableEnvironment, rows: Table) -> Table:
 
 
 def _topic(kafka: KafkaSettings, span: Span) -> TableDescriptor:
-    bounded = isinstance(span, Between)
-    now = f"TO_TIMESTAMP_LTZ({span.latest}, 0)" if bounded else "CURRENT_ROW_TIMESTAMP()"
+    now = "CURRENT_ROW_TIMESTAMP()"
+    if isinstance(span, Between):
+        now = f"TO_TIMESTAMP_LTZ({span.latest}, 0)"
     # Neither a timestamp in the future nor a record that cannot be JSON is let near the clock.
     is_credible = f"sent <= {now} + {_seconds(kafka.grace_seconds)} AND line LIKE '%{{%'"
     delay = f"{_seconds(kafka.disorder_seconds)} - INTERVAL '0.001' SECOND"

@@ -31,7 +31,12 @@ def producer(settings: KafkaSettings, patience_seconds: int) -> KafkaProducer:
 @contextmanager
 def consumer(settings: KafkaSettings) -> Iterator[KafkaConsumer]:
     """One that belongs to no group, so it moves nobody's offsets."""
-    options = _python_options(settings) | {"max_poll_records": 10_000}
+    options = _python_options(settings) | {
+        "max_poll_records": 10_000,
+        "isolation_level": "read_committed",
+        "fetch_max_wait_ms": 100,
+        "allow_auto_create_topics": False,
+    }
     with explained(settings), closing(KafkaConsumer(**options)) as client:
         yield client
 

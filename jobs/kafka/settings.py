@@ -52,7 +52,7 @@ class KafkaSettings(Tunables):
     certificate_file: Path | None = None
     """A PEM file with the client's PKCS#8 key and its certificate chain, for mutual TLS."""
 
-    properties: dict[str, str] = {}
+    properties: dict[str, str] = Field(default_factory=dict)
     """Further settings of Kafka's Java consumer, passed to the job's source as they are."""
 
     @property

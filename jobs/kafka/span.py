@@ -1,19 +1,17 @@
 """Which part of the topic a job reads."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 Offsets = dict[int, int]  # By partition.
 
 
-@dataclass(frozen=True)
-class Onwards:
+class Onwards(Struct, frozen=True, tag=True):
     """Everything from an epoch second on, without end. None is from the oldest record."""
 
     since: int | None = None
 
 
-@dataclass(frozen=True)
-class Between:
+class Between(Struct, frozen=True, tag=True):
     """The records from `start` up to `end`. The job then finishes."""
 
     start: Offsets

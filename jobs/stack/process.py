@@ -1,9 +1,11 @@
 """A server as a child process."""
 
+import ctypes
 import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -16,6 +18,8 @@ from udfs.errors import UserError
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 300
 STOP_SECONDS = 60
+_PR_SET_PDEATHSIG = 1
+_LIBC = ctypes.CDLL(None)
 
 
 def free_port() -> int:
@@ -35,6 +39,31 @@ def require_free(port: int, purpose: str) -> None:
 def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((LOOPBACK, port)) == 0
+
+
+def write_private(file: Path, text: str) -> None:
+    file.touch(0o600)
+    file.write_text(text)
+
+
+def exit_on_signals(status: int = 0) -> None:
+    """Leave every `with` block in order on Ctrl-C, on `kill` and on a closed terminal."""
+
+    def handle_with(handler: Callable[..., None]) -> None:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            signal.signal(number, handler)
+
+    def leave(*_: object) -> None:
+        # `make` passes on a signal that its whole group has had. The echo must not cut this short.
+        handle_with(lambda *_: None)
+        sys.exit(status)
+
+    handle_with(leave)
+
+
+def _die_with_parent() -> None:
+    if sys.platform == "linux":
+        _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 @dataclass(kw_only=True)
@@ -74,6 +103,7 @@ class Server:
                 stdout=log,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
+                preexec_fn=_die_with_parent,
             )
         try:
             self._await_ready()
@@ -108,5 +138,6 @@ class Server:
             time.sleep(0.05)
 
     def _failure(self, what: str) -> UserError:
-        last_lines = self.log.read_text(errors="replace").splitlines()[-12:]
+        lines = self.log.read_text(errors="replace").splitlines()
+        last_lines = [line for line in lines if not line.startswith("\t")][-12:]  # No Java frames.
         return UserError("\n".join([f"{self.name} {what}. The end of {self.log}:", *last_lines]))

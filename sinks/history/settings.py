@@ -5,6 +5,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr
 
+from udfs.errors import UserError
 from udfs.tunables import Tunables
 
 
@@ -34,3 +35,10 @@ class HistorySettings(Tunables):
     outbox_megabytes: float = Field(2048, gt=0)
     """How much history may wait in the job's state while ClickHouse is away, in megabytes. Past
     this the oldest is dropped, and a backfill brings it back."""
+
+    def require_server(self) -> None:
+        if not self.url:
+            raise UserError(
+                "a job on a cluster needs a ClickHouse server: set history.url. Embedded history "
+                "would be scattered over the cluster's machines; for one machine, use `up`"
+            )

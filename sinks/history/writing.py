@@ -31,15 +31,19 @@ def drop_draft(connection: Connection, draft: str) -> None:
         connection.run(f"DROP TABLE IF EXISTS {draft}{table}")
 
 
-def replace_range(connection: Connection, draft: str, since: int, until: int) -> dict[str, int]:
+def replace_range(
+    connection: Connection, draft: str, since: int, until: int, horizon: int
+) -> dict[str, int]:
     """Put a draft's rows in place of all others after `since` and up to `until`, and count them.
 
-    An episode belongs to the range in which it started.
+    An episode belongs to the range in which it started. One that has been seen after `horizon`,
+    which is as far as the draft goes, is left as it is.
     """
     counts = {}
     for table, column in TIME_COLUMNS.items():
         in_range = f"{column} > toDateTime({since:d}) AND {column} <= toDateTime({until:d})"
-        connection.run(f"ALTER TABLE {table} DELETE WHERE {in_range}")
+        spared = f"AND last_seen_at <= toDateTime({horizon:d})" if table == "episodes" else ""
+        connection.run(f"ALTER TABLE {table} DELETE WHERE {in_range} {spared}")
         _await_mutations(connection, table)
         drafted = f"FROM {draft}{table} FINAL WHERE {in_range}"
         for row in connection.run(f"SELECT DISTINCT toYear({column}) AS year {drafted}"):

@@ -1,0 +1,117 @@
+"""A JobManager, through its REST API."""
+
+import json
+import math
+import re
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable
+from typing import Any
+
+from udfs.errors import UserError
+
+ENDED = ("FINISHED", "CANCELED", "FAILED")
+POLL_SECONDS = 0.25
+
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # As `flink run` goes.
+
+
+class Cluster:
+    def __init__(self, url: str) -> None:
+        self.url = url.rstrip("/")
+
+    def ask(self, path: str, body: object = None, method: str | None = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(self.url + path, data, method=method)
+        try:
+            with _DIRECT.open(request, timeout=60) as reply:
+                return json.load(reply)
+        except urllib.error.HTTPError as error:
+            cause = root_cause(error.read().decode(errors="replace").replace("\\n", "\n"))
+            raise UserError(f"Flink at {self.url} refused {path}: {cause}") from None
+        except (OSError, ValueError) as error:
+            raise UserError(f"no Flink answers at {self.url} (flink.url): {error}") from None
+
+    def running(self, name: str) -> "Job | None":
+        jobs = self.ask("/jobs/overview")["jobs"]
+        ids = (job["jid"] for job in jobs if job["name"] == name and job["state"] not in ENDED)
+        return next((Job(self, job_id) for job_id in ids), None)
+
+    def require_slots(self, wanted: int, patience_seconds: float = 60) -> None:
+        """TaskManagers that have just been started take a moment to report."""
+        deadline = time.monotonic() + patience_seconds
+        while (free := self.ask("/overview")["slots-available"]) < wanted:
+            if time.monotonic() > deadline:
+                raise UserError(f"the job needs {wanted} slots, and {self.url} has {free} free")
+            time.sleep(POLL_SECONDS)
+
+
+class Job:
+    def __init__(self, cluster: Cluster, job_id: str) -> None:
+        self._cluster = cluster
+        self.id = job_id
+
+    def ask(self, path: str = "", body: object = None, method: str | None = None) -> Any:
+        return self._cluster.ask(f"/jobs/{self.id}{path}", body, method)
+
+    def failures(self) -> list[str]:
+        """The cause of each restart, newest first."""
+        entries = self.ask("/exceptions")["exceptionHistory"]["entries"]
+        return [root_cause(entry["stacktrace"]) for entry in entries]
+
+    def is_working(self) -> bool:
+        vertices = self.ask()["vertices"]
+        return bool(vertices) and all(vertex["status"] == "RUNNING" for vertex in vertices)
+
+    def status(self) -> str:
+        return str(self.ask("/status")["status"])
+
+    def has_ended(self) -> bool:
+        return self.status() in ENDED
+
+    def watch(self, until: Callable[[], bool]) -> None:
+        """Wait for something to come true. If the job fails first, raise its cause."""
+        known = len(self.failures())
+        while not until():
+            if len(failures := self.failures()) > known:
+                raise UserError(f"the job failed: {failures[0]}")
+            if self.has_ended() and not until():
+                raise UserError(f"the job has ended: {next(iter(failures), 'it was cancelled')}")
+            time.sleep(POLL_SECONDS)
+
+    def checkpoint(self, patience_seconds: float = math.inf) -> None:
+        self._await("/checkpoints", self.ask("/checkpoints", {}), patience_seconds)
+
+    def stop(self) -> str:
+        """Stop with a savepoint, and return where it is."""
+        location: str = self._await("/savepoints", self.ask("/stop", {"drain": False}))["location"]
+        return location
+
+    def cancel(self) -> None:
+        if not self.has_ended():
+            self.ask("?mode=cancel", method="PATCH")
+        while not self.has_ended():
+            time.sleep(POLL_SECONDS)
+
+    def _await(self, kind: str, request: dict[str, str], patience_seconds: float = math.inf) -> Any:
+        path, deadline = f"{kind}/{request['request-id']}", time.monotonic() + patience_seconds
+        while (reply := self.ask(path))["status"]["id"] != "COMPLETED":
+            if time.monotonic() > deadline:
+                raise UserError(f"the job's state was not saved within {patience_seconds} s")
+            time.sleep(POLL_SECONDS)
+        if failure := reply["operation"].get("failure-cause"):
+            cause = root_cause(failure["stack-trace"])
+            raise UserError(f"cannot save the job's state: {cause}")
+        return reply["operation"]
+
+
+def root_cause(trace: str) -> str:
+    """The line of a Java stack trace that matters: Python's error, if it holds one."""
+    patterns = (
+        r"\w\.(?:User|History)Error: (.+)",
+        r"(?m)^  .*\n((?!org\.|java\.)[\w.]+(?:Error|Exception): .+)",
+        r"Caused by: (.+)",
+    )
+    found = (causes[-1] for pattern in patterns if (causes := re.findall(pattern, trace)))
+    return str(next(found, trace.strip().partition("\n")[0]))

@@ -1,0 +1,100 @@
+"""Starting the job on a cluster."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import msgspec
+
+from jobs.cluster import flink
+from jobs.cluster.order import Order, job_name
+from jobs.cluster.rest import Cluster, Job, root_cause
+from jobs.cluster.saved import SavedState, local_path, require_restorable
+from jobs.cluster.settings import FlinkSettings
+from jobs.dataflow import JobSettings
+from jobs.kafka.settings import KafkaSettings
+from jobs.kafka.span import Onwards
+from jobs.kafka.topic import create_topics
+from jobs.settings import load
+from jobs.stack import tools
+from sinks.history.schema import open_history
+from sinks.history.settings import HistorySettings
+from udfs.counting.settings import CountingSettings
+from udfs.errors import UserError
+
+
+def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = None) -> Job:
+    """Return once the job has taken a checkpoint. If it fails before that, it is cancelled."""
+    kafka, counting = load(KafkaSettings), JobSettings.load().counting
+    order, saved = Order(Onwards(since)), SavedState(cluster.state, kafka.topic)
+    if restore:
+        require_restorable(restore, counting)
+    if twin := Cluster(cluster.url).running(job_name(kafka, order)):
+        raise UserError(f"job {twin.id} is reading {kafka.topic} already: `groundswell stop` it")
+    create_topics(kafka)
+    with open_history(load(HistorySettings)):
+        pass  # Its tables are made, and a wrong address is told here and not in a worker's log.
+
+    job_id = uuid4().hex
+    saved.note(job_id, counting)
+    places = {
+        "execution.checkpointing.dir": saved.url,
+        "execution.checkpointing.savepoint-dir": f"{saved.url}/{job_id}",
+    }
+    job = launch(cluster, order, places | _recovery(restore), job_id)
+    try:
+        job.watch(job.is_working)
+        job.checkpoint()
+    except UserError as error:
+        cause = job.failures()[-1:]
+        job.cancel()
+        raise UserError(f"the job failed: {cause[0]}") if cause else error from None
+    return job
+
+
+def launch(
+    cluster: FlinkSettings, order: Order, options: Mapping[str, str], job_id: str | None = None
+) -> Job:
+    """`flink run`, with this process's settings, and `options` over those of flink-conf/."""
+    if cluster.parallelism > (shards := load(CountingSettings).shards):
+        raise UserError(f"flink.parallelism is over counting.shards, which is {shards}")
+    Cluster(cluster.url).require_slots(cluster.parallelism)
+    tools.spacy_model()  # Downloaded in sight of the user, and not by a worker.
+    job_id = job_id or uuid4().hex
+    address = urlsplit(cluster.url)
+    where = {
+        "execution.target": "remote",
+        "rest.address": address.hostname,
+        "rest.port": address.port,
+        "parallelism.default": cluster.parallelism,
+        "$internal.pipeline.job-id": job_id,
+    }
+    program = ["-pyclientexec", sys.executable, "-pym", "jobs.cluster.job"]
+    command = flink.command("flink", "run", "--detached", options={**where, **options})
+    _run([*command, *program, msgspec.json.encode(order).decode()])
+    return Job(Cluster(cluster.url), job_id)
+
+
+def _run(command: list[str]) -> None:
+    with tempfile.TemporaryDirectory(prefix="groundswell-") as scratch:
+        brief = {"JVM_ARGS": f"-XX:TieredStopAtLevel=1 -Djava.io.tmpdir={scratch}"}
+        environment = os.environ | flink.environment(Path(scratch)) | brief
+        run = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if run.returncode:
+        raise UserError(f"`flink run` failed: {root_cause(run.stdout + run.stderr)}")
+
+
+def _recovery(restore: str | None) -> dict[str, str]:
+    if not restore:
+        return {}
+    # A checkpoint passes to the new job, which deletes it in time. A savepoint stays the user's.
+    is_checkpoint = Path(restore).name.startswith("chk-")
+    return {
+        "execution.state-recovery.path": str(local_path(restore) or restore),
+        "execution.state-recovery.claim-mode": "CLAIM" if is_checkpoint else "NO_CLAIM",
+    }

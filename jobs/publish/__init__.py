@@ -1,0 +1,1 @@
+"""The job's last step: boards to Redis, and their history to ClickHouse."""
