@@ -18,8 +18,8 @@ class Engine:
         shards = range(settings.counting.shards)
         self.steps = {stage.name: [stage.make(s, settings) for s in shards] for stage in STAGES}
 
-    def advance(self, records: pl.DataFrame) -> list[Update]:
-        """`records` are whole ticks, all later than any before."""
+    def advance(self, records: pl.DataFrame) -> list[Parcel | Update]:
+        """All that the steps send. `records` are whole ticks, all later than any before."""
         sent: list[Any] = list(
             intake(records, self._settings.trust, self._settings.counting.shards)
         )
@@ -30,11 +30,12 @@ class Engine:
             for shard, step in enumerate(self.steps[stage.name]):
                 if delivery := deliver(parcel for parcel in taken if parcel.shard == shard):
                     sent += step.advance(delivery)
-        return [item for item in sent if isinstance(item, Update)]
+        return sent
 
 
 def boards(batches: Iterable[pl.DataFrame], settings: JobSettings) -> Iterator[Board]:
     """Every board, in order of time. `batches` are in time order, and split no tick."""
     engine = Engine(settings)
-    updates = (update for records in batches for update in engine.advance(records))
+    sent = (item for records in batches for item in engine.advance(records))
+    updates = (item for item in sent if isinstance(item, Update))
     return boards_in_order(updates, settings.counting.shards)

@@ -148,7 +148,9 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         done = 0
         if saved := self._marks.value():
             marks = msgspec.msgpack.decode(saved, type=_Marks)
-            _require_same(marks, self._counting)
+            if marks.format != STATE_FORMAT:
+                raise UserError(f"saved state has format {marks.format}, not {STATE_FORMAT}")
+            self._settings.counting.require_same(marks.counting)
             done = marks.done
         self._mark(done)
         inbox = Inbox(number, self._stage.make(number, self._settings))
@@ -171,15 +173,3 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
 
 def _wake_after(tick: int, context: Any) -> None:
     context.timer_service().register_event_time_timer((tick + 1) * MS_PER_TICK - 1)
-
-
-def _require_same(marks: _Marks, counting: dict[str, Any]) -> None:
-    if marks.format != STATE_FORMAT:
-        raise UserError(f"saved state has format {marks.format}; this release reads {STATE_FORMAT}")
-    changed = [
-        f"counting.{name} is {counting.get(name)}, but the saved state was made with {value}"
-        for name, value in marks.counting.items()
-        if counting.get(name) != value
-    ]
-    if changed:
-        raise UserError("settings that would make saved state wrong: " + "; ".join(changed))

@@ -1,7 +1,7 @@
 """Files through the job, on an embedded Flink."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -10,15 +10,11 @@ import msgspec
 import polars as pl
 from pyflink.common import Row, Types
 from pyflink.datastream import DataStream
-from rich.console import Console
-from rich.progress import Progress
 
 from jobs.dataflow import JobSettings
 from jobs.embedded import embedded_flink
 from jobs.graph import job_options, trend_updates
-from jobs.reading.files import read_posts
-from jobs.reading.order import in_time_order
-from jobs.reading.report import Report
+from jobs.progress import progress_bar, sorted_posts
 from jobs.spool import read_spool, write_spool
 from udfs.clock import SECONDS_PER_TICK
 from udfs.errors import UserError
@@ -28,49 +24,28 @@ from udfs.ranking.board import Update
 def replay_files(
     paths: Sequence[Path], settings: JobSettings, parallelism: int
 ) -> Iterator[Update]:
-    """With progress bars, and an account of what was read, on standard error."""
-    report, console = Report(), Console(stderr=True)
-    progress = Progress(
-        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    )
-    reading, working = progress.add_task("Reading"), progress.add_task("Replaying", total=1)
-
-    def posts() -> Iterator[pl.DataFrame]:
-        for frame in read_posts(paths, report, settings.input, settings.places):
-            progress.update(reading, completed=report.bytes_read, total=report.bytes_total)
-            yield frame
-        console.out(*report.lines(), sep="\n", highlight=False)
-
-    with progress:
-        batches = in_time_order(posts())
-        yield from replay(
-            batches, settings, parallelism, lambda n: progress.update(working, completed=n)
-        )
+    return replay(sorted_posts(paths, settings), settings, parallelism)
 
 
 def replay(
-    batches: Iterable[pl.DataFrame],
-    settings: JobSettings,
-    parallelism: int = 1,
-    on_progress: Callable[[float], None] = lambda share: None,
+    batches: Iterable[pl.DataFrame], settings: JobSettings, parallelism: int = 1
 ) -> Iterator[Update]:
     """`batches` are in time order, and split no tick. Each shard's updates come in order."""
     shards = settings.counting.shards
     if parallelism > shards:
-        raise UserError(
-            f"parallelism is {parallelism}, but there are only {shards} counting.shards"
-        )
-    with tempfile.TemporaryDirectory(prefix="groundswell-") as scratch:
+        raise UserError(f"parallelism is {parallelism}, but counting.shards is only {shards}")
+    with tempfile.TemporaryDirectory(prefix="groundswell-", ignore_cleanup_errors=True) as scratch:
         spool = Path(scratch, "spool")
         spool.touch()
         with ThreadPoolExecutor() as meanwhile:
             job = meanwhile.submit(_plan, spool, settings, parallelism)
             ticks = write_spool(batches, spool, settings)
-        with job.result().execute_and_collect("Groundswell replay") as results:
+        with progress_bar() as progress, job.result().execute_and_collect("replay") as results:
+            task = progress.add_task("Replaying", total=len(ticks))
             for path in map(Path, results):
                 update = msgspec.msgpack.decode(path.read_bytes(), type=Update)
                 path.unlink()
-                on_progress((update.as_of / SECONDS_PER_TICK - ticks.start) / len(ticks))
+                progress.update(task, completed=update.as_of // SECONDS_PER_TICK - ticks.start)
                 yield update
 
 

@@ -1,7 +1,9 @@
 """Loops that run once a word, compiled by numba."""
 
 import hashlib
+import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -18,22 +20,27 @@ T = TypeVar("T", bound=Tunables)
 Array = NDArray[Any]
 Record = Any  # One element of a structured array.
 
-_KERNELS = (
-    "clock.py compiled.py slots.py counting/rows.py counting/sketch.py counting/tally.py "
-    "counting/voices.py "
-    "scoring/surge.py scoring/watch.py topics/alphabet.py topics/scanner.py topics/spelling.py "
-    "topics/tokens.py trust/conduct.py"
-)
+_IMPORT = re.compile(r"^from (udfs[\w.]*) import ([\w, ]+)", re.MULTILINE)
+_ROOT = Path(__file__).parent.parent
 
 
-def _digest_of_kernels() -> str:
-    # numba notices a change to a function's own file, but not to the files that it calls into.
-    sources = (Path(__file__).parent / name for name in _KERNELS.split())
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
+@cache
+def cache_for(module: str) -> Path:
+    """A folder for what `module` compiles, which changes with it or with anything that it imports.
 
-
-KERNEL_CACHE = cache_folder(f"kernels/{_digest_of_kernels()}")
-numba.config.CACHE_DIR = str(KERNEL_CACHE)
+    numba notices a change to a function's own file, but not to the files that it calls into.
+    """
+    sources: dict[str, str] = {}
+    unread = [module]
+    while unread:
+        name = unread.pop()
+        path = _ROOT.joinpath(*name.split(".")).with_suffix(".py")
+        if name not in sources and path.exists():
+            sources[name] = path.read_text(encoding="utf-8")
+            for package, names in _IMPORT.findall(sources[name]):
+                unread += [package, *(f"{package}.{part.strip()}" for part in names.split(","))]
+    digest = hashlib.sha256("".join(sources.values()).encode()).hexdigest()
+    return cache_folder(f"kernels/{module}-{digest[:16]}")
 
 
 def compiled(function: F) -> F:
@@ -41,6 +48,7 @@ def compiled(function: F) -> F:
 
     That lets numba leave out reference counting, which would cost more than the loops themselves.
     """
+    numba.config.CACHE_DIR = str(cache_for(function.__module__))
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
 
 

@@ -1,9 +1,10 @@
 """Settings of counting: table `[counting]`. They shape saved state, which refuses other values."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from udfs.errors import UserError
 from udfs.tunables import Tunables
 
 
@@ -26,8 +27,19 @@ class CountingSettings(Tunables):
     sketch_seeds: tuple[int, ...] = Field((1, 2, 3), min_length=1, max_length=8)
     """A hash seed for each row of a sketch."""
     accounts: Size = 2**17
-    """Accounts whose conduct a shard remembers. Each takes 32 bytes."""
+    """Accounts whose conduct a shard remembers, and half as many as the post ids that it does."""
     voices: Size = 2**20
     """Pairs of account and topic that a shard remembers. Each takes 12 bytes."""
     recent_posts: int = Field(30_000, ge=100)
     """Newest posts that a shard keeps as evidence, beside the newest few of each place."""
+
+    def require_same(self, saved: dict[str, Any]) -> None:
+        """`saved` is an earlier `model_dump(mode="json")`."""
+        now = self.model_dump(mode="json")
+        changed = [
+            f"counting.{name} is {now.get(name)}, but the saved state was made with {value}"
+            for name, value in saved.items()
+            if now.get(name) != value
+        ]
+        if changed:
+            raise UserError("settings that would make saved state wrong: " + "; ".join(changed))

@@ -40,6 +40,7 @@ class Table(NamedTuple):
     rows: Array
     regions: Array  # The world is first.
     sketches: Sketches
+    traced: int  # A topic to report on even while it is calm, or zero.
 
 
 class Runs(NamedTuple):
@@ -201,6 +202,9 @@ def _judge(table: Table, slot: int, settings: ScoringSettings, reading: Record) 
     )
     lease = _lease(row["tick"], 100.0 if is_read else standing)
     table.slots.ranks[slot] = max(table.slots.ranks[slot], lease)
+    if not is_read and row["topic"] == table.traced:
+        watch.trace(row, traffic, settings, reading)
+        return True
     is_world = traffic["topic"] == WORLD
     return bool(is_read or (is_world and watch.read_activity(row, traffic, settings, reading)))
 

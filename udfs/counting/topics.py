@@ -15,7 +15,7 @@ from udfs.counting.tally import Output, Runs, Table
 from udfs.parcels import Cargo, Delivery, Parcel, by_shard, to_all
 from udfs.places.tree import Places
 from udfs.scoring.settings import ScoringSettings
-from udfs.scoring.watch import CALM, READING
+from udfs.scoring.watch import READING, WATCHED
 from udfs.shards import region_shard
 from udfs.slots import Slots
 from udfs.topics.languages import board_of
@@ -32,12 +32,13 @@ class Topics:
         self._slots = Slots.empty(counting.rows)
         self._rows = np.zeros(counting.rows, rows.ROW)
         self._regions = Regions(places, counting)
+        self.traced = 0
         self._salts = sketch.salts_from(counting.sketch_seeds)
 
     @property
     def table(self) -> Table:
         sketches = sketch.Sketches(self._regions.cells, self._salts)
-        return Table(self._slots, self._rows, self._regions.records, sketches)
+        return Table(self._slots, self._rows, self._regions.records, sketches, self.traced)
 
     def advance(self, delivery: Delivery) -> Iterator[Parcel]:
         runs = self._runs(delivery[Cargo.VOICES])
@@ -67,7 +68,7 @@ class Topics:
         )
 
     def _report(self, readings: pl.DataFrame) -> Iterator[Parcel]:
-        watched = readings.filter(pl.col("horizon") != CALM)
+        watched = readings.filter(purpose=WATCHED)
         summons = watched.select("tick", "region", "topic", "sample_since", "sample_rate")
         yield from to_all(Cargo.SUMMONS, summons, self._shards)
         yield from by_shard(Cargo.READINGS, with_region_shard(readings, self._shards))

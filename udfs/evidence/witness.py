@@ -1,5 +1,6 @@
 """A witness: one of the posts behind a surge."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
@@ -11,6 +12,8 @@ from udfs.compiled import Array
 from udfs.topics import scanner
 from udfs.topics.extract import find_topics
 from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
+
+_CREDIT = re.compile(r'\b[RM]T:? ?@\w|["“]@\w+:')
 
 
 class Witness(Struct, array_like=True, gc=False):
@@ -37,6 +40,11 @@ class Witness(Struct, array_like=True, gc=False):
     ends: list[int]
     is_gone: bool = False
     deleted_soon: bool = False
+
+    @property
+    def is_passed_on(self) -> bool:
+        """A repost, by the network's button or by hand."""
+        return bool(self.original or ("@" in self.text and _CREDIT.search(self.text)))
 
     def span_of(self, topic: int) -> tuple[int, int]:
         at = self.topics.index(topic)

@@ -84,13 +84,15 @@ class Assessor:
 
     def _should_hold(self, candidate: Candidate, verdict: Verdict, tick: int) -> bool:
         """Not if it would surge without the suspect accounts, who may only have piled on."""
-        reading = candidate.reading
-        organic_voices = reading.voices * verdict.organic_share
+        reading, fewest = candidate.reading, self.scoring.min_accounts
         needed = max(reading.floor, self.scoring.min_ratio * reading.normal_share * reading.posts)
-        enough = max(self.scoring.min_accounts, 0.1 * len(candidate.witnesses))
-        stands_alone = verdict.organic >= enough and organic_voices >= needed
+        has_people = verdict.organic >= max(fewest, 0.1 * len(candidate.witnesses))
+        is_listed = candidate.story is not None and not candidate.is_held
+        stands_alone = has_people and (
+            is_listed or reading.voices * verdict.organic_share >= needed
+        )
         seasoned = sum(tick - w.posted >= _VOUCHING_AGE for w in candidate.untainted())
-        if stands_alone and reading.until and seasoned >= 2 * self.scoring.min_accounts:
+        if is_listed and stands_alone and seasoned >= fewest:
             candidate.is_vouched = True
         if candidate.is_vouched or stands_alone:
             return False

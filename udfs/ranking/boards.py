@@ -20,7 +20,7 @@ from udfs.ranking.board import Activity, Board, Update
 from udfs.ranking.editor import Editor, is_rising
 from udfs.ranking.reading import Reading
 from udfs.ranking.region import Region
-from udfs.scoring.watch import CALM
+from udfs.scoring.watch import BUSY, WATCHED
 from udfs.topics.spelling import fold
 
 _BOARDS_AN_UPDATE = 500
@@ -41,7 +41,7 @@ class Boards:
     """The regions of one shard."""
 
     def __init__(self, shard: int, assessor: Assessor, editor: Editor) -> None:
-        self._shard, self._assessor, self._editor = shard, assessor, editor
+        self._shard, self.assessor, self.editor = shard, assessor, editor
         self.regions: dict[int, Region] = {}
         self._alarms: dict[int, int] = {}  # For each region that has candidates, its next tick.
         self._witnessed: dict[int, set[int]] = {}  # By region, at least the keys that it can lose.
@@ -72,8 +72,8 @@ class Boards:
         visited |= self._take(tick, news, active)
         for region_id in sorted(visited):
             region = self.regions[region_id]
-            region.regroup(tick, self._assessor, self._editor.half_life)
-            board = self._editor.board(region_id, region, tick)
+            region.regroup(tick, self.assessor, self.editor.half_life)
+            board = self.editor.board(region_id, region, tick)
             self._set_alarm(region_id, region, board, tick)
             is_empty = not (board.trends or board.rising or board.held or board.ended)
             if not is_empty or region.last_empty != board.status:
@@ -86,10 +86,10 @@ class Boards:
         for region_id, is_warm in news.warmth.items():
             self._region(region_id).is_warm = is_warm
         for reading in news.readings:
-            if reading.horizon == CALM:
+            if reading.purpose == BUSY:
                 active[reading.topic] = _activity(reading)
-            else:
-                self._region(reading.region).read(reading, self._editor.half_life)
+            elif reading.purpose == WATCHED:
+                self._region(reading.region).read(reading, self.editor.half_life)
                 touched.add(reading.region)
         for region_id, witness, topics in news.witnesses:
             self._region(region_id).hear(witness, topics)
@@ -103,14 +103,14 @@ class Boards:
         return touched
 
     def _clear(self, name: str, tick: int) -> set[int]:
-        self._assessor.clear(name, tick)
+        self.assessor.clear(name, tick)
         touched, cleared = set(), fold(name)
         for region_id, region in self.regions.items():
             for story in region.stories.values():
                 if story.is_held and cleared in map(fold, [story.name, *story.aliases]):
                     story.is_held, story.needs_describing, story.shown = False, True, None
                     for member in region.members()[story.number]:
-                        self._assessor.pardon(member)
+                        self.assessor.pardon(member)
                     touched.add(region_id)
         return touched
 
@@ -137,10 +137,10 @@ class Boards:
             del self._witnessed[region_id]
 
     def save(self) -> Any:
-        return msgspec.msgpack.encode((self.regions, self._alarms, self._assessor.knowledge))
+        return msgspec.msgpack.encode((self.regions, self._alarms, self.assessor.knowledge))
 
     def restore(self, saved: Any) -> None:
-        self.regions, self._alarms, self._assessor.knowledge = msgspec.msgpack.decode(
+        self.regions, self._alarms, self.assessor.knowledge = msgspec.msgpack.decode(
             saved, type=tuple[dict[int, Region], dict[int, int], Knowledge]
         )
         for region_id in self.regions:

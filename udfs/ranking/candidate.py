@@ -33,6 +33,7 @@ class Candidate(Struct):
     is_held: bool = False
     is_vouched: bool = False  # Real people have made it a trend, so no campaign can get it held.
     story: int | None = None  # Its story's number.
+    surged: int = 0  # When it began to surge.
     surprised: int = 0  # When it was last significant against its recent past.
     top: float = 0.0  # Its greatest strength.
     peak: float = 0.0  # The strength from which its heat is fading.
@@ -53,6 +54,15 @@ class Candidate(Struct):
         return self.label.sort if self.label else Sort.UNFIT
 
     @property
+    def is_name(self) -> bool:
+        return self.sort >= Sort.TAG
+
+    @property
+    def is_loose_phrase(self) -> bool:
+        """Two words that may only happen to stand side by side."""
+        return not self.is_name and any(" " in s for s in self.spellings[:1])
+
+    @property
     def spellings(self) -> list[str]:
         return self.label.spellings if self.label else []
 
@@ -71,6 +81,8 @@ class Candidate(Struct):
 
     def read(self, reading: Reading, half_life: float) -> None:
         self.reading = reading
+        if reading.until and not self.surged:
+            self.surged = reading.tick
         self.top = max(self.top, reading.strength)
         if reading.surprise >= 1:
             self.surprised = reading.tick
@@ -85,7 +97,11 @@ class Candidate(Struct):
 
     def merit(self, tick: int, half_life: float) -> float:
         """How well it would lead a story: strong, and a good name."""
-        return self.heat(tick, half_life) * _NAME_MERIT[self.sort]
+        return (
+            self.heat(tick, half_life)
+            * _NAME_MERIT[self.sort]
+            * (0.3 if self.is_loose_phrase else 1)
+        )
 
     def hear(self, witness: Witness) -> None:
         earlier = self.witnesses.get(witness.account)
@@ -118,6 +134,7 @@ class Candidate(Struct):
         """The share of its recent posts that have any of `topics`, beyond what chance would give."""
         recent = list(self.witnesses.values())[-_RECENT_WITNESSES:]
         wanted = set(topics)
-        share = sum(not wanted.isdisjoint(w.topics) for w in recent) / len(recent)
+        shared = sum(not wanted.isdisjoint(w.topics) for w in recent)
+        share = shared / len(recent) if shared > 1 else 0
         by_chance = min(by_chance, 0.6)
         return (share - by_chance) / (1 - by_chance)

@@ -29,7 +29,7 @@ class Label(Struct):
 
 
 def label(topic: int, witnesses: Sequence[Witness]) -> Label:
-    forms = Counter(w.spelling_of(topic) for w in witnesses)
+    forms = Counter(vocabulary.unstretched(w.spelling_of(topic)) for w in witnesses)
     ranked = [form for form, uses in forms.most_common(4) if 10 * uses >= len(witnesses)]
     ranked = ranked or [forms.most_common(1)[0][0]]
     language = Counter(w.language for w in witnesses).most_common(1)[0][0]
@@ -47,23 +47,23 @@ def _sort_of(form: str, lang: str | None, topic: int, witnesses: Sequence[Witnes
     if not words or any(vocabulary.is_filler(word, lang) for word in words):
         return Sort.UNFIT
     is_grammar = [vocabulary.is_grammar(word, lang) for word in words]
-    if _is_proper(topic, witnesses) and not all(is_grammar):
+    commonness = [vocabulary.commonness(word, lang) for word in words]
+    if _is_proper(topic, witnesses, commonness[0] >= vocabulary.COMMON) and not all(is_grammar):
         return Sort.PROPER
     if is_grammar[0] or is_grammar[-1] or (len(form) < 3 and form.isascii()):
         return Sort.UNFIT
-    is_common = min(vocabulary.commonness(word, lang) for word in words) >= vocabulary.COMMON
-    return Sort.COMMON if is_common else Sort.RARE
+    return Sort.COMMON if min(commonness) >= vocabulary.COMMON else Sort.RARE
 
 
-def _is_proper(topic: int, witnesses: Sequence[Witness]) -> bool:
-    """Whether people give it a capital where neither a sentence's start nor shouting would."""
+def _is_proper(topic: int, witnesses: Sequence[Witness], is_common: bool) -> bool:
+    """Whether people give it capitals where neither a sentence's start nor shouting would."""
     capital = lower = 0
     for witness in {w.text: w for w in witnesses}.values():
         start, _ = witness.span_of(topic)
         form, before = witness.spelling_of(topic), witness.text[:start].rstrip()
-        if form.islower():
+        is_in_sentence = bool(before) and before[-1] not in '.!?:"|'
+        if any(word.islower() for word in vocabulary.words_in(form)):
             lower += 1
-        elif all(word[0].isupper() or word.isdigit() for word in vocabulary.words_in(form)):
-            is_free = bool(before) and before[-1] not in '.!?:"' and not form.isupper()
-            capital += 4 if is_free or " " in form else 1
-    return capital > 4 * lower + 2
+        elif form.lower() != form and (not is_common or (is_in_sentence and not form.isupper())):
+            capital += 1
+    return capital > lower * (1.5 if is_common else 0.7)

@@ -13,6 +13,7 @@ class Reading(Struct, array_like=True, gc=False):
     tick: int
     region: int
     topic: int
+    purpose: int
     surprise: float
     strength: float
     until: int

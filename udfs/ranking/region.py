@@ -4,9 +4,8 @@ from collections import defaultdict
 
 from msgspec import Struct, field
 
-from udfs.clock import MINUTE
 from udfs.evidence.witness import Witness
-from udfs.ranking import grouping, naming
+from udfs.ranking import admission, grouping, naming
 from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Status, Trend
 from udfs.ranking.candidate import Candidate
@@ -89,46 +88,48 @@ class Region(Struct):
         just_surged = (c for c in self.candidates.values() if c.surprised == tick)
         loose = {c.topic: c for c in (*changed, *just_surged) if c.story is None}
         for candidate in sorted(loose.values(), key=lambda c: (-c.merit(tick, half_life), c.topic)):
-            if _is_surging(candidate, assessor):
+            if admission.is_surging(candidate, assessor):
                 self._place(candidate, tick, assessor, half_life)
         for story in list(self.stories.values()):
-            if story.needs_describing:
+            if story.needs_describing and story.number in self.stories:
                 self._merge_or_name(story, tick, assessor)
 
     def _check_membership(self, candidate: Candidate, assessor: Assessor) -> None:
         if not (story := self.stories.get(candidate.story or 0)):
             return
         story.needs_describing = True
-        fits = candidate.is_held == story.is_held and _is_surging(candidate, assessor)
-        if story.lead == candidate.topic:
-            if not fits:
-                self.end(story)
-                candidate.surprised = candidate.reading.tick  # It moves to or from the holds.
-        elif not fits or self.kinship(candidate, story) < grouping.LEAVES_AT:
-            candidate.story = None
+        is_surging = admission.is_surging(candidate, assessor)
+        if story.lead != candidate.topic:
+            is_kin = self._kinship(candidate, story, self.members()) >= grouping.LEAVES_AT
+            if not (is_surging and is_kin and admission.may_join(candidate, story)):
+                candidate.story = None
+        elif not is_surging or candidate.is_held != story.is_held:
+            self.end(story)
+            candidate.surprised = candidate.reading.tick  # It moves to or from the holds.
 
-    def kinship(self, candidate: Candidate, story: Story) -> float:
-        members = [c for c in self.candidates.values() if c.story == story.number]
-        return grouping.kinship(candidate, self.candidates[story.lead], members)
+    def _kinship(
+        self, candidate: Candidate, story: Story, members: dict[int, list[Candidate]]
+    ) -> float:
+        return grouping.kinship(candidate, self.candidates[story.lead], members[story.number])
 
     def closest_story(self, candidate: Candidate) -> Story | None:
+        """A listed story if there is one that fits, before any held one."""
         members = self.members()
-        closest, best = None, grouping.JOINS_AT
-        for story in self.stories.values():
-            if story.is_held == candidate.is_held and story.number != candidate.story:
-                lead = self.candidates[story.lead]
-                if (kinship := grouping.kinship(candidate, lead, members[story.number])) > best:
-                    closest, best = story, kinship
-        return closest
+        fits = [
+            (not story.is_held, kinship, story.number)
+            for story in self.stories.values()
+            if story.number != candidate.story and admission.may_join(candidate, story)
+            if (kinship := self._kinship(candidate, story, members)) > grouping.JOINS_AT
+        ]
+        return self.stories[max(fits)[-1]] if fits else None
 
     def _place(self, candidate: Candidate, tick: int, assessor: Assessor, half_life: float) -> None:
         if story := self.closest_story(candidate):
             candidate.story, story.needs_describing = story.number, True
             lead = self.candidates[story.lead]
-            is_better = candidate.merit(tick, half_life) > 1.2 * lead.merit(tick, half_life)
-            if story.is_young(tick) and is_better and candidate.sort > Sort.COMMON:
+            if story.is_young(tick) and admission.leads_better(candidate, lead, tick, half_life):
                 story.lead, story.name = candidate.topic, ""
-        elif _can_lead(candidate, tick, assessor):
+        elif admission.bar_to_leading(candidate, tick, assessor) is None:
             self.stories_begun += 1
             candidate.story = self.stories_begun
             self.stories[candidate.story] = Story(
@@ -137,35 +138,27 @@ class Region(Struct):
 
     def _merge_or_name(self, story: Story, tick: int, assessor: Assessor) -> None:
         lead = self.candidates[story.lead]
-        # Early samples are small, so two young stories may yet prove to be one.
-        other = (
-            self.closest_story(lead) if story.is_young(tick) or lead.sort <= Sort.COMMON else None
-        )
-        if other and self.candidates[other.lead].sort >= min(lead.sort, Sort.TAG):
-            members = self.members()[story.number]
-            self.end(story)
-            for member in members:
-                member.story = other.number
-            other.needs_describing = True
+        # Early samples are small, so two stories may yet prove to be one.
+        other = self.closest_story(lead) if story.is_young(tick) or not lead.is_name else None
+        if other and self.candidates[other.lead].is_name >= lead.is_name:
+            self._absorb(story, other)
         elif story.is_young(tick) or not story.name:
             assert lead.label is not None
             gloss = assessor.gloss(lead, tick)
             witnesses = lead.untainted() or list(lead.witnesses.values())
-            story.name = naming.whole_name(lead.topic, lead.label, witnesses, gloss.parse)
+            name = naming.whole_name(lead.topic, lead.label, witnesses, gloss.parse)
+            story.name = name if len(name) >= len(story.name) else story.name
             story.entity, story.category = gloss.parse.entity, gloss.category
 
-
-def _is_surging(candidate: Candidate, assessor: Assessor) -> bool:
-    """By the count, and by enough distinct accounts whose posts are still there."""
-    accounts = len(candidate.witnesses if candidate.is_held else candidate.standing())
-    enough = max(assessor.scoring.min_accounts, 0.3 * len(candidate.witnesses))
-    return bool(candidate.reading.until and candidate.label and accounts >= enough)
-
-
-def _can_lead(candidate: Candidate, tick: int, assessor: Assessor) -> bool:
-    """An everyday word needs more: to be a noun, and to surge twice as surely."""
-    if candidate.sort == Sort.UNFIT or tick - candidate.surprised > max(2 * MINUTE, candidate.span):
-        return False
-    if candidate.sort > Sort.COMMON:
-        return True
-    return candidate.reading.surprise >= 2 and assessor.gloss(candidate, tick).parse.is_noun
+    def _absorb(self, story: Story, into: Story) -> None:
+        """The older of two stories lives on, under the better lead."""
+        one, other = self.candidates[story.lead], self.candidates[into.lead]
+        if one.is_held == other.is_held and story.number < into.number:
+            if other.is_name > one.is_name or other.top > one.top:
+                story.lead, story.name = other.topic, into.name
+            story, into = into, story
+        members = self.members()[story.number]
+        self.end(story)
+        for member in members:
+            member.story = into.number if admission.may_join(member, into) else None
+        into.needs_describing = True

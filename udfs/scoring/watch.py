@@ -18,7 +18,7 @@ from udfs.scoring.settings import ScoringSettings
 READING_HOURS = 25
 _FIRST_SAMPLE, _EARLY_SAMPLE, _LATER_SAMPLE = 64, 16, 3  # Posts asked for in one tick.
 SAMPLE_LIFE = 10 * MINUTE
-CALM = -1  # In place of a horizon.
+WATCHED, BUSY, TRACED = 0, 1, 2  # Why a reading was taken.
 _ACTIVITY_PERIOD = 5 * MINUTE
 
 READING = np.dtype(
@@ -26,6 +26,7 @@ READING = np.dtype(
         ("tick", np.int32),
         ("region", np.uint32),
         ("topic", np.int64),
+        ("purpose", np.uint8),
         ("surprise", np.float32),
         ("strength", np.float32),
         ("until", np.int32),  # Zero while it is only rising.
@@ -79,8 +80,31 @@ def watch(row: Record, traffic: Record, settings: ScoringSettings, reading: Reco
     if surprise >= 1 or (row["surge_until"] and _is_still_up(row, traffic, settings)):
         linger = max(settings.linger_minutes * MINUTE, SPANS[row["surge_horizon"]] / 2)
         row["surge_until"] = row["tick"] + linger
-    _fill(reading, row, traffic, surprise, horizon if surprise else row["surge_horizon"], settings)
+    horizon = horizon if surprise else row["surge_horizon"]
+    _fill(reading, row, traffic, surprise, horizon, settings)
+    reading["purpose"], reading["normal_share"] = WATCHED, row["normal_share"]
+    _ask_for_posts(reading, row, horizon)
     return True
+
+
+@compiled
+def trace(row: Record, traffic: Record, settings: ScoringSettings, reading: Record) -> None:
+    """Fill `reading` for a calm topic, on the horizon where it comes nearest to surging."""
+    best, horizon, normal_share = -math.inf, 0, 0.0
+    for tested in range(HORIZONS):
+        old_voices, old_posts = surge.baseline(row, traffic, tested)
+        share = max((old_voices + 0.5) / old_posts, surge.habit(row, traffic, tested))
+        voices, expected = row["voices"][tested], share * traffic["voices"][tested]
+        if (voices - expected) / math.sqrt(expected + 1) > best:
+            best, horizon, normal_share = (
+                (voices - expected) / math.sqrt(expected + 1),
+                tested,
+                share,
+            )
+    _fill(
+        reading, row, traffic, surge.surprise(row, traffic, horizon, settings)[0], horizon, settings
+    )
+    reading["purpose"], reading["normal_share"] = TRACED, normal_share
 
 
 @compiled
@@ -138,14 +162,13 @@ def _fill(
     reading["surprise"], reading["strength"] = surprise, strength(row, traffic)
     reading["until"], reading["horizon"] = row["surge_until"], horizon
     reading["voices"], reading["posts"] = voices, posts
-    reading["floor"], reading["normal_share"] = surge.floor(posts, settings), row["normal_share"]
+    reading["floor"] = surge.floor(posts, settings)
     usual_share = row["voices"][LANES - 1] / traffic["voices"][LANES - 1]
     habitual = max(voices / max(posts, 1e-3) / 4, 2 * usual_share)
     reading["habit_days"] = surge.days_in_habit(row, traffic, habitual)
     age = traffic["tick"] - traffic["noticed"] + 1
     reading["region_pace"] = traffic["voices"][2] / 10 / (1 - rows.fade(age, 2))
     _fill_volumes(reading, row, traffic)
-    _ask_for_posts(reading, row, horizon)
 
 
 @compiled
@@ -154,7 +177,7 @@ def read_activity(row: Record, traffic: Record, settings: ScoringSettings, readi
     is_busy = row["voices"][3] >= surge.floor(traffic["voices"][3], settings)
     if not is_busy or row["tick"] - row["reported"] < _ACTIVITY_PERIOD:
         return False
-    row["reported"], reading["horizon"] = row["tick"], CALM
+    row["reported"], reading["purpose"] = row["tick"], BUSY
     _fill_volumes(reading, row, traffic)
     return True
 

@@ -36,7 +36,7 @@ def parse(mentions: Sequence[tuple[str, int, int]], model: Path) -> Parse:
     docs = _pipeline(model).pipe(text for text, _, _ in mentions)
     for doc, (_, start, end) in zip(docs, mentions, strict=True):
         span = doc.char_span(start, end, alignment_mode="expand")
-        nouns += bool(span and span[-1].tag_.startswith("NN"))
+        nouns += bool(span and _is_noun_phrase([token.tag_ for token in span]))
         for entity in doc.ents:
             if entity.start_char <= start and end <= entity.end_char and entity.label_ in _ENTITIES:
                 kinds[_ENTITIES[entity.label_]] += 1
@@ -47,6 +47,10 @@ def parse(mentions: Sequence[tuple[str, int, int]], model: Path) -> Parse:
         entity=kinds.most_common(1)[0][0] if is_entity else None,
         phrases=sorted(set(phrases)),
     )
+
+
+def _is_noun_phrase(tags: list[str]) -> bool:
+    return tags[-1].startswith("NN") and all(tag.startswith(("NN", "JJ", "HYPH")) for tag in tags)
 
 
 @cache

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from udfs.compiled import KERNEL_CACHE, Array
+from udfs.compiled import Array, cache_for
 from udfs.slots import Slots
 from udfs.topics import alphabet, languages, scanner
 from udfs.topics.scanner import Lexicon
@@ -18,7 +18,7 @@ _THAI = "ที่ และ การ ของ ใน เป็น ไม่ �
 
 @cache
 def lexicon() -> Lexicon:
-    path = KERNEL_CACHE / "lexicon.npz"
+    path = cache_for(__name__) / "lexicon.npz"
     if not path.exists():
         _save(_build(), path)
     with np.load(path) as saved:

@@ -142,8 +142,9 @@ def _role(text: Text, start: int, end: int, language: int, lexicon: Lexicon, let
 def _is_phrase(text: Text, first: int, first_role: int, second: int, second_role: int) -> bool:
     if first_role == second_role == _CONTENT:
         return True
-    if first_role == _CONTENT and second_role == _NUMBER:  # Flight 9525
-        return has(text, first, UPPER) or has(text, first + 1, UPPER)
+    if first_role == _CONTENT and second_role == _NUMBER:  # Flight 9525, but not Leeds 2-0
+        is_long = has(text, second + 1, DIGIT)
+        return is_long and (has(text, first, UPPER) or has(text, first + 1, UPPER))
     is_name = _is_capitalised(text, first) and _is_capitalised(text, second)  # De Bruyne
     return is_name and _CONTENT in (first_role, second_role)
 

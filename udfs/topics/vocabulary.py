@@ -23,6 +23,12 @@ def words_in(text: str) -> list[str]:
     return list(_WORDS.findall(text))
 
 
+def unstretched(form: str) -> str:
+    """Gooool as Gol. A tag, and a short word such as "III", stay as they are."""
+    is_word = len(form) > 3 and form.isalpha()
+    return str(_STRETCHED.sub(r"\1", form)) if is_word else form
+
+
 def commonness(word: str, lang: str | None) -> float:
     """The word's Zipf frequency: the logarithm of its uses in a billion words."""
     return math.log10(_frequencies(lang or "en").get(word.casefold(), 1e-9)) + 9

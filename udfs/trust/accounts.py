@@ -22,7 +22,7 @@ from udfs.trust.conduct import FULL_WEIGHT, Memory, Records, Weighed
 from udfs.trust.settings import TrustSettings
 
 _KIND = pl.col("kind")
-_ORDER = ["tick", "kind", "place", "language", "account", "post"]
+_ORDER = ["tick", "kind", "place", "language", "account", "post", "time"]
 _KEPT = [
     *("tick", "time", "id", "handle", "text", "topics", "place", "language", "age_group"),
     *("sensitive", "account", "post", "original", "born"),
@@ -36,6 +36,7 @@ class Accounts:
         self._shard, self._shards = shard, counting.shards
         self._settings = for_kernels(trust)
         self._bots = BotList()
+        self._posted = Slots.empty(2 * counting.accounts)
         self._memory = Memory(
             account_slots=Slots.empty(counting.accounts),
             accounts=np.zeros(counting.accounts, conduct.ACCOUNT),
@@ -44,11 +45,13 @@ class Accounts:
         )
 
     def advance(self, delivery: Delivery) -> Iterator[Parcel]:
-        records = _each_once(delivery[Cargo.RECORDS])
+        # In a fixed order, with the posts of one place and language together.
+        delivered = delivery[Cargo.RECORDS].sort(_ORDER)
+        yield from self._pass_on(delivered.filter(_KIND != Kind.POST))
+        records = self._sifted(delivered)
         records = records.with_columns(break_words(records["text"]))
         found, weighed = self.weigh(records)
-        is_post = records["kind"] == Kind.POST
-        if is_post.any():
+        if (is_post := records["kind"] == Kind.POST).any():
             yield from voice_parcels(self._shard, self._shards, records, found, weighed)
             posts = records.select(
                 *_KEPT,
@@ -58,18 +61,18 @@ class Accounts:
                 keys=list_column(found.offsets, found.keys),
             )
             yield Parcel(Cargo.POSTS, self._shard, posts.filter(is_post))
-        if not is_post.all():
-            yield from self._pass_on(records.filter(~is_post))
+
+    def _sifted(self, records: pl.DataFrame) -> pl.DataFrame:
+        matters = np.empty(len(records), np.bool_)
+        conduct.sift(self._posted, *_arrays(records, "tick", "kind", "account", "post"), matters)
+        return records.filter(matters)
 
     def weigh(self, records: pl.DataFrame) -> tuple[Found, Weighed]:
         """`records` come from `intake.keyed`, in the order of their ticks."""
         words = records.select(pl.when(_KIND == Kind.POST).then(pl.col("text", "topics")))
         found = find_topics(words["text"], words["topics"], records["language"])
         columns = Records(
-            *(
-                records[name].to_numpy(writable=True)
-                for name in ("tick", "kind", "account", "post")
-            ),
+            *_arrays(records, "tick", "kind", "account"),
             is_repost=records["original"].to_numpy() != 0,
             profile_weights=records["profile_weight"].to_numpy() * ~self._bots.covers(records),
         )
@@ -83,6 +86,8 @@ class Accounts:
         return found, weighed
 
     def _pass_on(self, notices: pl.DataFrame) -> Iterator[Parcel]:
+        if notices.is_empty():
+            return
         is_account = _KIND.is_in([Kind.TAKEDOWN, Kind.BOT])
         removals = notices.filter(_KIND.is_in([Kind.DELETE, Kind.TAKEDOWN, Kind.BOT])).select(
             "tick", at="tick", key=pl.when(is_account).then(-pl.col("account")).otherwise("post")
@@ -97,16 +102,22 @@ class Accounts:
             yield from to_all(Cargo.PULSES, heartbeats, self._shards)
 
     def save(self) -> Any:
-        return [self._bots.save(), *map(save_array, self._arrays())]
+        return [self._bots.save(), *map(save_array, self._state())]
 
     def restore(self, saved: Any) -> None:
         self._bots.restore(saved[0])
-        for array, data in zip(self._arrays(), saved[1:], strict=True):
+        for array, data in zip(self._state(), saved[1:], strict=True):
             array[:] = restore_array(data, array)
 
-    def _arrays(self) -> list[Array]:
+    def _state(self) -> list[Array]:
         memory = self._memory
-        return [*memory.account_slots, memory.accounts, *memory.said, memory.newcomers]
+        return [
+            *self._posted,
+            *memory.account_slots,
+            memory.accounts,
+            *memory.said,
+            memory.newcomers,
+        ]
 
 
 def weights_of(posts: pl.DataFrame, settings: TrustSettings) -> Array:
@@ -119,8 +130,6 @@ def weights_of(posts: pl.DataFrame, settings: TrustSettings) -> Array:
     return weights
 
 
-def _each_once(records: pl.DataFrame) -> pl.DataFrame:
-    """In a fixed order, with posts of one place together, and without repeated deliveries."""
-    records = records.sort([*_ORDER, "time"])
-    is_first = pl.struct("tick", "account", "post").is_first_distinct()
-    return records.filter(is_first | (_KIND != Kind.POST))
+def _arrays(records: pl.DataFrame, *names: str) -> list[Array]:
+    # Always writable, or numba would compile once for each mix of kinds.
+    return [records[name].to_numpy(writable=True) for name in names]

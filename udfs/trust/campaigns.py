@@ -101,7 +101,7 @@ def is_one_burst_so_far(witnesses: Sequence[Witness], tick: int) -> bool:
 def _copies(witnesses: Sequence[Witness]) -> tuple[Array, Array]:
     """How many others wrote each post's text as their own, and whether that text is short."""
     alike, words = likeness(witnesses)
-    is_own = np.array([not w.original and bool(w.text) for w in witnesses])
+    is_own = np.array([not w.is_passed_on and bool(w.text) for w in witnesses])
     is_copy = (alike >= _COPY_LIKENESS) & is_own & is_own[:, None]
     np.fill_diagonal(is_copy, False)
     return is_copy.sum(axis=1), words < _COPY_WORDS

@@ -30,19 +30,18 @@ ACCOUNT = np.dtype(
 
 
 class Memory(NamedTuple):
-    """Both tables rank by the tick of last use, so the longest unused are forgotten first."""
+    """The tables rank by the tick of last use, so the longest unused are forgotten first."""
 
     account_slots: Slots
     accounts: Array
-    said: Slots  # Keyed by account and topic, or by account and post.
+    said: Slots  # Keyed by account and topic.
     newcomers: Array  # One number: the share of recent posts that came from strangers.
 
 
 class Records(NamedTuple):
     ticks: Array
-    kinds: Array
+    kinds: Array  # A delete stands here only if it was a quick one.
     accounts: Array
-    posts: Array
     is_repost: Array
     profile_weights: Array
 
@@ -55,20 +54,36 @@ class Weighed(NamedTuple):
 
 
 @compiled
+def sift(
+    posted: Slots, ticks: Array, kinds: Array, accounts: Array, posts: Array, out: Array
+) -> None:
+    """Mark what bears on conduct: a post's first delivery, and its deletion if that is quick."""
+    for n in range(len(ticks)):
+        key = slots.mix(accounts[n], posts[n])
+        if kinds[n] == _POST:
+            out[n] = slots.claim(posted, key, ticks[n])[1] == ABSENT
+        elif kinds[n] == _DELETE:
+            # Its rank goes, so that a notice which is delivered twice counts once.
+            posted_at = slots.claim(posted, key, 1)[1] if slots.find(posted, key) != ABSENT else 1
+            out[n] = ticks[n] - posted_at <= QUICK_DELETE
+        else:
+            out[n] = True
+
+
+@compiled
 def weigh(
     records: Records, found: Found, memory: Memory, settings: TrustSettings, out: Weighed
 ) -> None:
     for n in range(len(records.ticks)):
         tick, author = records.ticks[n], records.accounts[n]
         if records.kinds[n] == _DELETE:
-            _note_delete(memory, author, records.posts[n], tick)
+            _account_at(memory, author, tick)["quick_deletes"] += 1
         if records.kinds[n] != _POST:
             continue
         account = _account_at(memory, author, tick)
         account["pace"] += 1
         account["posts"] += 1
         account["reposts"] += records.is_repost[n]
-        slots.claim(memory.said, slots.mix(author, records.posts[n]), tick)
         first, last = found.offsets[n], found.offsets[n + 1]
         stuffing = max(1.0, _count_tags(found, first, last) / settings.most_tags)
         weight = records.profile_weights[n] * _conduct_weight(account, settings) / stuffing
@@ -94,14 +109,6 @@ def _account_at(memory: Memory, author: int, tick: int) -> Record:
     account["reposts"] *= kept
     account["quick_deletes"] *= kept
     return account
-
-
-@compiled
-def _note_delete(memory: Memory, author: int, post: int, tick: int) -> None:
-    slot = slots.find(memory.said, slots.mix(author, post))
-    if slot != ABSENT and tick - memory.said.ranks[slot] <= QUICK_DELETE:
-        memory.said.ranks[slot] = 0  # A notice that is delivered twice counts once.
-        _account_at(memory, author, tick)["quick_deletes"] += 1
 
 
 @compiled

@@ -1,0 +1,109 @@
+"""Follows one topic through the job's steps, and says why it was or was not listed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, cast
+
+import polars as pl
+
+from jobs.dataflow import BOARDS, TOPICS, JobSettings
+from jobs.direct import Engine
+from udfs.counting.topics import Topics
+from udfs.parcels import Cargo, Parcel
+from udfs.ranking import admission
+from udfs.ranking.assessor import Assessor
+from udfs.ranking.board import Board
+from udfs.ranking.boards import Boards
+from udfs.ranking.candidate import Candidate
+from udfs.ranking.editor import Editor
+from udfs.ranking.reading import Reading
+from udfs.ranking.region import Region
+from udfs.scoring.watch import BUSY
+from udfs.shards import region_shard
+from udfs.topics.spelling import key_of
+
+
+class Standing(NamedTuple):
+    outcome: str  # One word.
+    why: str
+    trust: float | None = None  # The mean weight of the accounts sampled.
+    score: float | None = None
+
+
+class Moment(NamedTuple):
+    reading: Reading
+    standing: Standing
+
+
+@dataclass
+class _Watcher(Editor):
+    """An editor that also notes where one topic stood on each board of one region."""
+
+    assessor: Assessor
+    woeid: int
+    topic: int
+    standings: dict[int, Standing] = field(default_factory=dict)
+    warm_from: int | None = None
+
+    def board(self, region_id: int, region: Region, tick: int) -> Board:
+        board = super().board(region_id, region, tick)
+        if region_id == self.woeid:
+            self.warm_from = self.warm_from or (tick if region.is_warm else None)
+            if candidate := region.candidates.get(self.topic):
+                weights = [witness.weight for witness in candidate.witnesses.values()]
+                trust = sum(weights) / len(weights) if weights else None
+                self.standings[tick] = self._standing(region, candidate, tick)._replace(trust=trust)
+        return board
+
+    def _standing(self, region: Region, candidate: Candidate, tick: int) -> Standing:
+        story = region.stories.get(candidate.story or 0)
+        if candidate.is_held and candidate.verdict and (not story or story.is_held):
+            return Standing("held", "; ".join(candidate.verdict.suspicion.reasons))
+        if story and story.shown:
+            part = "as" if story.lead == self.topic else "under"
+            return Standing("listed", f"{part} {story.name}", score=story.shown.score)
+        if story:
+            return Standing("surging", "its story is below a fixed floor, or off the board's end")
+        if not candidate.reading.until:
+            return Standing("rising", "not yet enough evidence")
+        if not admission.is_surging(candidate, self.assessor):
+            return Standing("surging", "too few distinct accounts with posts that still stand")
+        bar = admission.bar_to_leading(candidate, tick, self.assessor)
+        return Standing("surging", bar or "it waits for more posts")
+
+
+def explain(
+    name: str, woeid: int, batches: Iterable[pl.DataFrame], settings: JobSettings
+) -> list[Moment]:
+    """One moment for each tick in which the topic was posted about in the region."""
+    engine, topic = Engine(settings), key_of(name)
+    for step in engine.steps[TOPICS.name]:
+        cast(Topics, step).traced = topic
+    shard = region_shard(woeid, None, settings.counting.shards)
+    boards = cast(Boards, engine.steps[BOARDS.name][shard])
+    boards.editor = watcher = _Watcher(
+        settings.tree, settings.ranking, boards.assessor, woeid, topic
+    )
+    readings = [
+        Reading(*row)
+        for records in batches
+        for item in engine.advance(records)
+        if isinstance(item, Parcel) and item.cargo == Cargo.READINGS
+        for row in item.rows.filter(pl.col("purpose") != BUSY, region=woeid, topic=topic)
+        .select(Reading.__struct_fields__)
+        .rows()
+    ]
+    return [
+        Moment(r, watcher.standings.get(r.tick) or _calm(r, watcher.warm_from, settings))
+        for r in readings
+    ]
+
+
+def _calm(reading: Reading, warm_from: int | None, settings: JobSettings) -> Standing:
+    if warm_from is None or reading.tick < warm_from:
+        return Standing("warming", "the region has too little history to know what is normal")
+    if reading.share < settings.scoring.min_ratio * reading.normal_share:
+        return Standing("calm", "its share of posts is about normal")
+    if reading.voices < reading.floor:
+        return Standing("calm", "fewer accounts than the region's floor")
+    return Standing("calm", "chance, or the topic's usual swings, would explain the rise")
