@@ -3,7 +3,7 @@
 import random
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import typer
@@ -77,7 +77,7 @@ def main(users: int = 1_000_000) -> None:
         load_profiles(service, users)
         BoardWriter(service.settings.redis).write(Update(0, board.as_of, [board]), live=True)
         service.mirror.follow_redis()
-        ways = {
+        ways: dict[str, Callable[[], int]] = {
             "scan": lambda: by_scan(service, board.trends[0], users),
             "index": lambda: by_index(service),
         }

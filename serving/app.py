@@ -1,6 +1,6 @@
 """The Flask application."""
 
-from flask import Flask, Response
+from flask import Flask, Response, request
 from msgspec import json
 
 from serving.api import (
@@ -15,14 +15,16 @@ from serving.api import (
     trends,
     twitter,
 )
-from serving.http import cache, openapi
+from serving.http import openapi
 from serving.http.errors import answer_errors_in_json
+from serving.http.express import Express
+from serving.http.headers import headers_for
 from serving.http.routes import AnyText
 from serving.service import Service
 
-PUBLIC = trends, details, twitter, mastodon, health
-GUARDED = profiles, ingest, review, decisions, extensions
-ROUTES = [route for section in PUBLIC + GUARDED for route in section.routes]
+BOARDS = [*trends.routes, *twitter.routes, *mastodon.routes]
+SECTIONS = details, profiles, ingest, review, decisions, extensions, health
+ROUTES = BOARDS + [route for section in SECTIONS for route in section.routes]
 
 LARGEST_BODY = 4 << 20
 PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -51,7 +53,16 @@ def create_app(service: Service) -> Flask:
     def metrics() -> Response:
         return health.metrics(service.mirror.snapshot)
 
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        is_read = request.method in ("GET", "HEAD") and response.status_code == 200
+        body = response.get_data() if is_read and response.is_sequence else None
+        for name, value in headers_for(request.environ, body, service.api).items():
+            response.headers.setdefault(name, value)
+        if body is not None:
+            response.make_conditional(request)
+        return response
+
     answer_errors_in_json(app)
-    app.after_request(lambda response: cache.finish(response, service.api))
-    app.wsgi_app = cache.ReplyCache(app.wsgi_app, service)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = Express(app.wsgi_app, BOARDS, service)  # type: ignore[method-assign, assignment]
     return app

@@ -32,7 +32,9 @@ def promoted_row(
     }
     offers = [Offer(name, b.advertiser, b.max_price, b.budget) for name, b in eligible.items()]
     reserve = service.api.reserve_price
-    won = offers and service.if_at_hand(lambda store: Budgets(store).auction(offers, reserve))
+    if not offers:
+        return None
+    won = service.if_at_hand(lambda store: Budgets(store).auction(offers, reserve))
     return _row(eligible[won], by_target[_target(eligible[won])], service) if won else None
 
 

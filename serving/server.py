@@ -1,7 +1,9 @@
 """The production WSGI server."""
 
+import gc
 import socket
 from collections.abc import Callable
+from functools import partial
 from wsgiref.types import WSGIApplication
 
 from granian import Granian
@@ -35,4 +37,10 @@ def run(load_app: Callable[[], WSGIApplication], host: str, port: int, workers: 
         workers_kill_timeout=5,
         log_level=LogLevels.error,
     )
-    server.serve(target_loader=load_app, wrap_loader=False)
+    server.serve(target_loader=partial(_loaded, load_app), wrap_loader=False)
+
+
+def _loaded(load_app: Callable[[], WSGIApplication]) -> WSGIApplication:
+    app = load_app()
+    gc.freeze()  # Or each full collection would stall requests, to walk every imported module.
+    return app

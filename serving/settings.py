@@ -19,10 +19,12 @@ class ApiSettings(Tunables):
     frontend_token: Token | None = None
     """The token of the operator's own frontend. It opens `user_id`, profiles and `promoted`."""
 
-    search_url: str = Field("/#/{woeid}/trend/{query}", pattern=r"^(https?://|/).*\{query\}")
+    search_url: str = Field(
+        default="/#/{woeid}/trend/{query}", pattern=r"^(https?://|/).*\{query\}"
+    )
     """Where a trend links to, with its `{query}` and `{woeid}`. The default is our own page."""
 
-    post_url: str | None = Field(None, pattern=r"^(https?://|/)")
+    post_url: str | None = Field(default=None, pattern=r"^(https?://|/)")
     """Where a post links to, with `{id}` and `{author}`. By default posts have no link."""
 
     cors_origins: tuple[str, ...] = ()
@@ -31,17 +33,17 @@ class ApiSettings(Tunables):
     notice: str | None = None
     """A line to send with every board and show on the page, such as "These posts are made up"."""
 
-    cache_seconds: int = Field(5, ge=0)
+    cache_seconds: int = Field(default=5, ge=0)
     """How long a cache may keep a public reply. A suppression takes that much longer behind it."""
 
-    stale_seconds: int = Field(120, gt=0)
+    stale_seconds: int = Field(default=120, gt=0)
     """The age at which a live board says that it is stale."""
 
-    redis_wait_seconds: float = Field(0.25, gt=0)
+    redis_wait_seconds: float = Field(default=0.25, gt=0)
     """How long a public request waits for a profile or for details, before it does without."""
 
-    fill_below: int = Field(5, ge=0)
+    fill_below: int = Field(default=5, ge=0)
     """A city or state with fewer trends than this is filled from its country. 0 turns that off."""
 
-    reserve_price: int = Field(1000, ge=1)
+    reserve_price: int = Field(default=1000, ge=1)
     """The least that one showing of a promoted trend costs, in millionths of the currency."""

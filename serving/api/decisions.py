@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from werkzeug.exceptions import BadRequest, NotFound
 
 from serving.api.parameters import Count, Topic
-from serving.http.access import caller
+from serving.http.access import Caller
 from serving.http.routes import Routes
 from serving.moderation.queue import case_of
 from serving.moderation.settings import require_valid
@@ -76,9 +76,9 @@ class Decisions(Struct):
 
 
 @routes("POST /internal/trends/suppress")
-def suppress(service: Service, body: Suppression) -> DecisionRecord:
+def suppress(service: Service, caller: Caller, body: Suppression) -> DecisionRecord:
     """Keep a topic, in all its spellings, off every route for a time."""
-    return _judge(service, "suppress", body.topic, body.reason, body.duration_hours)
+    return _judge(service, caller, "suppress", body.topic, body.reason, body.duration_hours)
 
 
 @routes("GET /internal/trends/suppress")
@@ -88,31 +88,31 @@ def suppressions(service: Service) -> Decisions:
 
 
 @routes("DELETE /internal/trends/suppress/{topic}")
-def unsuppress(service: Service, topic: Topic) -> Decisions:
+def unsuppress(service: Service, caller: Caller, topic: Topic) -> Decisions:
     """Undo all that keeps a topic off the boards, but for patterns and settings."""
     bans = [b for b in _bans(service) if not b.is_pattern and name_key(b.topic) == name_key(topic)]
     if not bans:
         raise NotFound("that topic is not suppressed")
-    return _listed([_undo(service, ban) for ban in bans])
+    return _listed([_undo(service, caller, ban) for ban in bans])
 
 
 @routes("POST /internal/blocklist")
-def block(service: Service, body: Block) -> DecisionRecord:
+def block(service: Service, caller: Caller, body: Block) -> DecisionRecord:
     """Block a term or a pattern, whether or not it has been seen."""
     topic, is_pattern = body.term or body.pattern or "", body.pattern is not None
     fields = {"reason": body.reason, "is_pattern": is_pattern}
-    return _render(_decide(service, "block", topic, body.duration_hours, **fields))
+    return _render(_decide(service, caller, "block", topic, body.duration_hours, **fields))
 
 
 @routes("POST /internal/decisions")
-def decide(service: Service, body: Verdict) -> DecisionRecord:
+def decide(service: Service, caller: Caller, body: Verdict) -> DecisionRecord:
     """Give a verdict on a topic.
 
     `clear` lifts a hold, and `approve` admits a trend where approval is required. Both last for a
     day, as does `suppress`. `spam` puts the topic on the blocklist.
     """
     hours = service.settings.moderation.spam_hours if body.action == "spam" else DAY_HOURS
-    return _judge(service, body.action, body.topic, body.reason, hours)
+    return _judge(service, caller, body.action, body.topic, body.reason, hours)
 
 
 @routes("GET /internal/decisions")
@@ -123,7 +123,7 @@ def decision_log(service: Service, query: LogQuery) -> Decisions:
 
 
 @routes("DELETE /internal/decisions/{decision_id}")
-def undo(service: Service, decision_id: str) -> DecisionRecord:
+def undo(service: Service, caller: Caller, decision_id: str) -> DecisionRecord:
     """Undo one decision. It stays in the log."""
     if (decision := service.mirror.ledger.decisions.get(decision_id)) is None:
         raise NotFound("no decision has that id")
@@ -131,34 +131,38 @@ def undo(service: Service, decision_id: str) -> DecisionRecord:
         raise BadRequest("an undo cannot be undone: make the decision again")
     if decision.action == "clear":
         raise BadRequest("the job has been told of this clearance: suppress the topic instead")
-    return _render(_undo(service, decision))
+    return _render(_undo(service, caller, decision))
 
 
-def _judge(service: Service, action: Action, topic: str, why: str, hours: float) -> DecisionRecord:
+def _judge(
+    service: Service, caller: Caller, action: Action, topic: str, why: str, hours: float
+) -> DecisionRecord:
     """A decision on a topic in the queue keeps the evidence that the moderator was shown."""
     case = case_of(topic, service.mirror.snapshot)
     names = [case.trend.name, *case.trend.aliases] if case else []
     aliases = [name for name in names if name != topic]
     signals = case.trend.suspicion.signals if case and case.trend.suspicion else None
-    decision = _decide(service, action, topic, hours, reason=why, aliases=aliases, signals=signals)
+    decision = _decide(
+        service, caller, action, topic, hours, reason=why, aliases=aliases, signals=signals
+    )
     if action == "clear":
         service.tell_job_cleared([topic, *aliases])
     return _render(decision)
 
 
-def _undo(service: Service, decision: Decision) -> Decision:
+def _undo(service: Service, caller: Caller, decision: Decision) -> Decision:
     fields = {"undoes": decision.id, "is_pattern": decision.is_pattern}
-    return _decide(service, "undo", decision.topic, None, **fields)
+    return _decide(service, caller, "undo", decision.topic, None, **fields)
 
 
 def _decide(
-    service: Service, action: Action, topic: str, hours: float | None, **fields: Any
+    service: Service, caller: Caller, action: Action, topic: str, hours: float | None, **fields: Any
 ) -> Decision:
     now = time.time()
     decision = Decision(
         id=uuid.uuid4().hex,
         at=now,
-        moderator=caller(),
+        moderator=caller.name,
         action=action,
         topic=topic,
         until=hours and now + 3600 * hours,

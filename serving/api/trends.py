@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from serving.api.parameters import Count, Language, UserId, Woeid, base_language, known
-from serving.http.access import require
+from serving.http.access import Caller
 from serving.http.routes import Routes
 from serving.personal.blend import personal_board
 from serving.promotion import promoted_row
@@ -46,14 +46,14 @@ class Available(Struct):
 
 
 @routes("GET /api/v1/trends")
-def trends(service: Service, query: TrendsQuery) -> TrendList:
+def trends(service: Service, caller: Caller, query: TrendsQuery) -> TrendList:
     """A region's board.
 
     The region is `woeid`, else the user's home, else the world. `user_id` and `promoted` need the
     frontend's token.
     """
     if query.user_id or query.promoted:
-        require("frontend", service.api)
+        caller.require("frontend")
     snapshot, lang = service.mirror.snapshot, base_language(query.lang)
     profile = _profile(query.user_id, service) if query.user_id else None
     home = profile.home if profile and profile.home in service.places.by_id else None

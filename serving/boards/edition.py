@@ -2,19 +2,36 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple, Self, get_args
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from serving.moderation.rules import Rules
 from serving.moderation.terms import name_key
 from serving.render import render_trend
 from serving.settings import ApiSettings
-from serving.shapes import TrendRow
+from serving.shapes import Reason, TrendRow
 from serving.shelves import Summary
 from sinks.redis.boards import region_of
 from udfs.ranking.board import Board, Trend
 
+REASONS = get_args(Reason)
+
 _decode = msgpack.Decoder(Board).decode
+
+
+class Candidate(NamedTuple):
+    """A row as personalised boards take it, prepared here so that no request has to."""
+
+    keys: frozenset[str]
+    category: str | None  # Its key.
+    rows: dict[Reason, TrendRow]
+
+    @classmethod
+    def of(cls, row: TrendRow, keys: frozenset[str]) -> Self:
+        rows = {reason: replace(row, reason=reason) for reason in REASONS}
+        return cls(keys, row.category and name_key(row.category), rows)
 
 
 class Entry(Struct, gc=False):
@@ -24,6 +41,7 @@ class Entry(Struct, gc=False):
     row: TrendRow
     region: str
     keys: frozenset[str]  # Of its name and its aliases.
+    candidate: Candidate
 
 
 def keys_of(trend: Trend) -> frozenset[str]:
@@ -73,7 +91,8 @@ class Edition:
             row.context, row.context_source = summary.text, "model"
         elif trend.context and self._rules.hides(trend.context):
             row.context = row.context_source = None
-        return Entry(trend, row, region_of(self.board.woeid, self.board.lang), keys_of(trend))
+        region, keys = region_of(self.board.woeid, self.board.lang), keys_of(trend)
+        return Entry(trend, row, region, keys, Candidate.of(row, keys))
 
 
 def summary_id(trend: Trend, woeid: int) -> str:

@@ -20,7 +20,7 @@ from udfs.places.tree import Places
 from udfs.ranking.board import Activity
 
 POLL_SECONDS = 0.25
-SNAPSHOT_SECONDS = 2  # With nothing new, a snapshot is still replaced this often, so that it ages.
+SNAPSHOT_SECONDS = 5  # With nothing new, a snapshot is still replaced this often, so that it ages.
 HOLDS_SECONDS = 10
 
 log = logging.getLogger(__name__)

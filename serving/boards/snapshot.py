@@ -82,11 +82,6 @@ class Snapshot:
         edition = self.edition(woeid)
         return edition.withheld if edition else frozenset()
 
-    def additions(self, woeid: int, own: list[Entry], others: Iterable[Entry]) -> list[Entry]:
-        """Those of another board's entries that this region neither shows nor holds."""
-        taken = self.withheld(woeid).union(*(entry.keys for entry in own))
-        return [entry for entry in others if taken.isdisjoint(entry.keys)]
-
     def edition(self, woeid: int, lang: str | None = None) -> Edition | None:
         copy = self.replica.copies.get(region := region_of(woeid, lang))
         return self.editor.edition(region, copy.packed) if copy else None
@@ -123,7 +118,7 @@ class Snapshot:
         below_world = self.places.lineage(woeid)[:-1]
         if len(below_world) > 1 and len(own) < self.editor.api.fill_below:
             country = below_world[-1]
-            if more := self.additions(woeid, own, self.listed(country, lang)):
+            if more := self._additions(woeid, own, self.listed(country, lang)):
                 return Listing(own + more, status, country)
         return Listing(own, status, None)
 
@@ -142,5 +137,10 @@ class Snapshot:
         if lang is None:
             return own
         own = [entry for entry in own if entry.trend.lang == lang]
-        more = self.additions(woeid, own, entries(self.edition(woeid, lang)))
+        more = self._additions(woeid, own, entries(self.edition(woeid, lang)))
         return sorted(own + more, key=lambda entry: -entry.trend.score) if more else own
+
+    def _additions(self, woeid: int, own: list[Entry], others: Iterable[Entry]) -> list[Entry]:
+        """Those of another board's entries that this region neither shows nor holds."""
+        taken = self.withheld(woeid).union(*(entry.keys for entry in own))
+        return [entry for entry in others if taken.isdisjoint(entry.keys)]

@@ -2,8 +2,8 @@
 
 from hmac import compare_digest
 from typing import Literal
+from wsgiref.types import WSGIEnvironment
 
-from flask import request
 from pydantic import SecretStr
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
@@ -12,30 +12,31 @@ from serving.settings import ApiSettings
 
 Role = Literal["operator", "moderator", "frontend"]
 
-CALLER = "groundswell.caller"
+ADMITTED = "groundswell.admitted"  # In the WSGI environment: the name that goes with the token.
 
 
-def require(role: Role, settings: ApiSettings) -> None:
-    """Admit the request, or raise. The reply to one that was admitted is never cached."""
-    scheme, _, offered = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
-    tokens = _tokens(role, settings)
-    if scheme.lower() == "bearer":
-        for name, token in tokens:
+class Caller:
+    def __init__(self, environ: WSGIEnvironment, settings: ApiSettings) -> None:
+        self._environ, self._settings = environ, settings
+
+    @property
+    def name(self) -> str:
+        return str(self._environ[ADMITTED])
+
+    def require(self, role: Role) -> None:
+        """Admit the request, or raise. The reply to one that was admitted is never cached."""
+        scheme, _, offered = self._environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+        tokens = _tokens(role, self._settings)
+        for name, token in tokens if scheme.lower() == "bearer" else ():
             if compare_digest(offered.strip().encode("latin-1"), token.get_secret_value().encode()):
-                request.environ[CALLER] = name
+                self._environ[ADMITTED] = name
                 return
-    cause = (
-        f"this needs the {role}'s token, as `Authorization: Bearer TOKEN`"
-        if tokens
-        else f"this is closed, as no token is set for the {role} (see api.token)"
-    )
-    raise Unauthorized(cause, www_authenticate=WWWAuthenticate("bearer"))
-
-
-def caller() -> str:
-    """The name that goes with the admitted token."""
-    name: str = request.environ[CALLER]
-    return name
+        cause = (
+            f"this needs the {role}'s token, as `Authorization: Bearer TOKEN`"
+            if tokens
+            else f"this is closed, as no token is set for the {role} (see api.token)"
+        )
+        raise Unauthorized(cause, www_authenticate=WWWAuthenticate("bearer"))
 
 
 def _tokens(role: Role, settings: ApiSettings) -> list[tuple[str, SecretStr]]:

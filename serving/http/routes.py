@@ -1,21 +1,23 @@
 """A route is a function. Its annotations parse the request and make its OpenAPI entry.
 
-The first argument is the service. `query` is the query string, `body` is the JSON body, and any
-other argument is a part of the path.
+The first argument is the service. `query` is the query string, `body` is the JSON body,
+`caller` is who asks, and any other argument is a part of the path.
 """
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
+from urllib.parse import parse_qsl
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest
 from werkzeug.routing import BaseConverter
 
-from serving.http.access import Role, require
+from serving.http.access import Caller, Role
 from serving.service import Service
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -42,24 +44,27 @@ class Route:
         return get_type_hints(self.handler, include_extras=True)
 
     def mount(self, app: Flask, service: Service) -> None:
+        def view(**path: str) -> Response:
+            body = self.answer(service, request.environ, path)
+            return Response(body, self.status, content_type="application/json")
+
         rule = re.sub(r"\{(\w+)\}", r"<text:\1>", self.path)
-        view = partial(self._answer, service)
         app.add_url_rule(rule, self.handler.__name__, view, methods=[self.method])
 
-    def _answer(self, service: Service, **path: str) -> Response:
+    def answer(self, service: Service, environ: WSGIEnvironment, path: dict[str, str]) -> bytes:
+        caller, hints = Caller(environ, service.api), self.hints
         if self.role:
-            require(self.role, service.api)
-        reply = self.handler(service, **self._arguments(path))
-        body = b"" if reply is None else msgspec.json.encode(reply)
-        return Response(body, self.status, content_type="application/json")
-
-    def _arguments(self, path: dict[str, str]) -> dict[str, Any]:
-        arguments = {name: _convert(text, self.hints[name], name) for name, text in path.items()}
-        if kind := self.hints.get("query"):
-            arguments["query"] = _convert(request.args.to_dict(), kind, "parameter")
-        if kind := self.hints.get("body"):
-            arguments["body"] = _decode(request.get_data(), kind)
-        return arguments
+            caller.require(self.role)
+        arguments = {name: _convert(text, hints[name], name) for name, text in path.items()}
+        if "caller" in hints:
+            arguments["caller"] = caller
+        if "query" in hints:
+            fields = parse_qsl(environ.get("QUERY_STRING", ""), keep_blank_values=True)
+            arguments["query"] = _convert(dict(fields), hints["query"], "parameter")
+        if "body" in hints:
+            arguments["body"] = _decode(request.get_data(), hints["body"])
+        reply = self.handler(service, **arguments)
+        return b"" if reply is None else msgspec.json.encode(reply)
 
 
 class Routes(list[Route]):

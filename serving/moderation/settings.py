@@ -22,13 +22,13 @@ class ModerationSettings(Tunables):
     blocked_patterns: tuple[str, ...] = ()
     """Regular expressions, without case. A topic or a text that one is found in is never shown."""
 
-    spam_hours: float = Field(30 * 24, gt=0)
+    spam_hours: float = Field(default=30 * 24, gt=0)
     """How long a topic marked as spam stays blocked, in hours."""
 
-    repeated_holds: int = Field(3, ge=2)
+    repeated_holds: int = Field(default=3, ge=2)
     """A topic held on this many occasions in a week, each an hour or more apart, is blocked."""
 
-    repeated_hold_hours: float = Field(24, gt=0)
+    repeated_hold_hours: float = Field(default=24, gt=0)
     """How long such a topic stays blocked, in hours."""
 
     @field_validator("blocked_patterns")

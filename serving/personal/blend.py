@@ -1,10 +1,12 @@
 """The blend: 60% from the place, 25% from interests and 15% from followed topics."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from serving.boards.edition import Candidate
 from serving.boards.snapshot import Snapshot
 from serving.moderation.terms import name_key
 from serving.personal.interests import affinities
@@ -15,11 +17,6 @@ SHARES: dict[Reason, float] = {"place": 0.6, "interest": 0.25, "followed": 0.15}
 MOST_OF_A_CATEGORY = 3
 LEAST_INTEREST = 0.1
 RANK_HALVING = 30  # A trend this far down needs twice the affinity to come level with the first.
-
-
-class Candidate(NamedTuple):
-    row: TrendRow
-    keys: frozenset[str]
 
 
 class Pool(NamedTuple):
@@ -53,30 +50,33 @@ class _Seats:
     def __init__(self, count: int) -> None:
         self._free = count
         self._taken: set[str] = set()
-        self._categories: dict[str | None, int] = {}
+        self._categories: dict[str | None, int] = defaultdict(int)
         self._rows: dict[Reason, list[TrendRow]] = {reason: [] for reason in SHARES}
 
     def fill(self, reason: Reason, candidates: Iterator[Candidate], share: int) -> None:
-        share = min(share, self._free)
-        for row, keys in candidates if share else ():
-            alike = self._categories.get(row.category, 0)
-            if (row.category and alike >= MOST_OF_A_CATEGORY) or not self._taken.isdisjoint(keys):
-                continue
-            self._categories[row.category] = alike + 1
-            self._taken |= keys
-            self._rows[reason].append(replace(row, reason=reason))
-            self._free -= 1
-            if not (share := share - 1):
-                return
+        seated, taken, alike = self._rows[reason], self._taken, self._categories
+        before = len(seated)
+        wanted = before + min(share, self._free)
+        for keys, category, rows in candidates if wanted > before else ():
+            if (not category or alike[category] < MOST_OF_A_CATEGORY) and taken.isdisjoint(keys):
+                alike[category] += 1
+                taken |= keys
+                seated.append(rows[reason])
+                if len(seated) == wanted:
+                    break
+        self._free -= len(seated) - before
 
     def interleaved(self) -> list[TrendRow]:
         """Each source spread evenly, so that the top of the list has the blend of the whole."""
-        spread = [
-            ((turn + 0.5) / SHARES[reason], row)
-            for reason, rows in self._rows.items()
-            for turn, row in enumerate(rows)
-        ]
-        return [row for _, row in sorted(spread, key=lambda placed: placed[0])]
+        rows = list(chain(*self._rows.values()))
+        return [rows[i] for i in _spread(*map(len, self._rows.values()))]
+
+
+@lru_cache(maxsize=4096)
+def _spread(*seats: int) -> list[int]:
+    shares = zip(seats, SHARES.values(), strict=True)
+    places = [(turn + 0.5) / share for count, share in shares for turn in range(count)]
+    return sorted(range(len(places)), key=places.__getitem__)
 
 
 def _of_interest(pool: Pool, affinities: dict[str, float]) -> Iterator[Candidate]:
@@ -95,22 +95,21 @@ def _followed(pool: Pool, topics: list[str], snapshot: Snapshot, woeid: int) -> 
         yield pool.surging[rank]
     busy = [row for topic in topics if (row := snapshot.active(topic, woeid))]
     for row in sorted(busy, key=lambda row: -row.tweet_volume_1h):
-        yield Candidate(row, frozenset([name_key(row.name)]))
+        yield Candidate.of(row, frozenset([name_key(row.name)]))
 
 
 def _pool(snapshot: Snapshot, woeid: int, lang: str | None) -> Pool:
-    regions = snapshot.places.lineage(woeid)
-    entries = list(board := snapshot.listing(woeid, lang).entries)
-    for part in snapshot.listed, snapshot.rising:
-        for region in regions:
-            entries += snapshot.additions(woeid, entries, part(region, lang))
-    surging = [Candidate(entry.row, entry.keys) for entry in entries]
-    return Pool(surging[: len(board)], surging, _ranks(surging))
+    regions, withheld = snapshot.places.lineage(woeid), snapshot.withheld(woeid)
+    board = [entry.candidate for entry in snapshot.listing(woeid, lang).entries]
+    around = [snapshot.listed(region, lang) for region in regions[1:]]
+    rising = [snapshot.rising(region, lang) for region in regions]
+    more = [e.candidate for e in chain(*around, *rising) if withheld.isdisjoint(e.keys)]
+    return Pool(board, board + more, _ranks(board + more))
 
 
 def _ranks(candidates: Iterable[Candidate]) -> dict[str, list[int]]:
-    ranks: dict[str, list[int]] = {}
-    for rank, (row, keys) in enumerate(candidates):
-        for key in keys | {name_key(row.category)} if row.category else keys:
-            ranks.setdefault(key, []).append(rank)
+    ranks: dict[str, list[int]] = defaultdict(list)
+    for rank, (keys, category, _) in enumerate(candidates):
+        for key in (*keys, category) if category else keys:
+            ranks[key].append(rank)
     return ranks

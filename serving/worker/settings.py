@@ -19,7 +19,7 @@ class WorkerSettings(Tunables):
     model_key: SecretStr | None = None
     """The API's key, if it needs one."""
 
-    model_calls_per_hour: int = Field(120, ge=1)
+    model_calls_per_hour: int = Field(default=120, ge=1)
     """The most calls to the model in an hour, over all workers."""
 
     push_url: Url | None = None
@@ -28,19 +28,19 @@ class WorkerSettings(Tunables):
     push_secret: SecretStr | None = None
     """The key that those are signed with."""
 
-    notify_after_seconds: int = Field(120, ge=0)
+    notify_after_seconds: int = Field(default=120, ge=0)
     """How long a breaking trend must stand before users are told. Late-seen fakes leave by then."""
 
-    notifications_per_day: int = Field(3, ge=1)
+    notifications_per_day: int = Field(default=3, ge=1)
     """The most that one user gets in any 24 hours."""
 
     feeds: tuple[Url, ...] = ()
     """RSS and Atom feeds, whose headlines are matched to topics."""
 
-    feed_seconds: int = Field(300, ge=1)
+    feed_seconds: int = Field(default=300, ge=1)
     """How often each feed is read, in seconds."""
 
-    timeout_seconds: float = Field(30, gt=0)
+    timeout_seconds: float = Field(default=30, gt=0)
     """How long to wait for a model, a webhook or a feed. A dead worker's task is taken up by
     another after three times this."""
 

@@ -6,7 +6,7 @@ from udfs.tunables import Tunables
 
 
 class RedisSettings(Tunables):
-    url: str = Field("redis://127.0.0.1:6379", pattern="^(rediss?|unix)://", repr=False)
+    url: str = Field(default="redis://127.0.0.1:6379", pattern="^(rediss?|unix)://", repr=False)
     """The server. `rediss://` is TLS; add `?ssl_ca_certs=FILE` for a private authority."""
 
     password: SecretStr | None = None
@@ -15,8 +15,8 @@ class RedisSettings(Tunables):
     cluster: bool = False
     """Whether `url` is a node of a Redis Cluster."""
 
-    prefix: str = Field("groundswell", pattern=r"^[\w.:-]+$")
+    prefix: str = Field(default="groundswell", pattern=r"^[\w.:-]+$")
     """The start of every key, so that several installations can share one Redis."""
 
-    timeout_seconds: float = Field(2, gt=0)
+    timeout_seconds: float = Field(default=2, gt=0)
     """How long to wait for a connection, or for a reply."""

@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import requests
 
 from jobs.stack.process import LOOPBACK, Server, free_port
@@ -38,6 +39,21 @@ def publish(redis_url, *trends):
     writer.write(update(board(*trends)), live=True)
 
 
+def await_workers(api, count):
+    """Until each process has answered a request."""
+    answering = set()
+
+    def all_have():
+        with requests.Session() as session:
+            session.get(f"{api.url}/healthz")
+            for worker in psutil.Process(api.pid).children():
+                if any(c.laddr.port == api.port and c.raddr for c in worker.net_connections()):
+                    answering.add(worker.pid)
+        return len(answering) == count
+
+    eventually(all_have)
+
+
 def test_no_public_request_fails_while_redis_is_killed_hung_and_emptied(tmp_path):
     paths = ["/api/v1/trends", "/api/v1/trends?user_id=u", details_path("good"), "/readyz"]
     with redis_server(tmp_path / "redis") as redis, serve(tmp_path, redis.url, workers=2) as api:
@@ -62,6 +78,7 @@ def test_no_public_request_fails_while_redis_is_killed_hung_and_emptied(tmp_path
 
         publish(redis.url, "bad", "worse", "good")
         suppress("bad")
+        await_workers(api, 2)
         settles_on(["worse", "good"], stale=False)
         done = threading.Event()
         with ThreadPoolExecutor() as pool:
