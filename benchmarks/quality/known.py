@@ -57,7 +57,7 @@ SPAM = [
     _known("stream", "2015-10-03 14:13:12", 3),
     _known("#BUYMAGNETSONITUNES", "2015-10-03 15:35:49", 10),
 ]
-HOAX = _known("#KochFarms", "2015-11-26 22:12:00", 24 * 60)
+HOAX = _known("#KochFarms", "2015-11-26 22:12:00", 6 * 60)
 
 
 @cache

@@ -42,14 +42,15 @@ class Mentions:
 
     def listings(self, until: int | None = None) -> dict[str, Listing]:
         """Each peer's board at its own refresh period, and at the product's."""
-        table = pl.concat(self._parts).filter(pl.col("posts").sum().over("topic") >= FLOOR)
+        table = _worth_scoring(pl.concat(self._parts))
         names = table["topic"].unique().sort()
         table = table.with_columns(pl.col("topic").rank("dense") - 1)
         by_tick = {key[0]: part.to_numpy().T for key, part in table.group_by("tick")}
         first, last = min(self._posts), max(self._posts)
+        pace = sum(self._posts.values()) / (last - first + 1)
         last = min(last, until // SECONDS_PER_TICK) if until else last
-        pace = sum(self._posts.values()) / (max(self._posts) - first + 1)
         peers = _peers(len(names), pace)
+        row_of = cache(lambda topic: Row(names[topic], names[topic]))
         often, own = ({name: Listing() for name in peers} for _ in range(2))
         for tick in range(first, last + 1):
             posts, accounts = np.zeros((2, len(names)))
@@ -57,7 +58,7 @@ class Mentions:
                 _, topics, posts[topics], accounts[topics] = by_tick[tick]
             for name, peer in peers.items():
                 best = _best(peer.scores(tick, posts, accounts, self._posts.get(tick, 0)))
-                rows = [Row(topic, topic) for topic in map(names.item, best)]
+                rows = [row_of(topic) for topic in best]
                 often[name].show(end_of(tick), rows)
                 if (tick + 1) % peer.refresh == 0:
                     own[name].show(end_of(tick), rows)
@@ -220,13 +221,20 @@ def _peers(topics: int, posts_a_tick: float) -> dict[str, Peer]:
     }
 
 
+def _worth_scoring(table: pl.DataFrame) -> pl.DataFrame:
+    """Without the topics that cannot reach the floor, even in a window that spans midnight."""
+    daily = table.group_by("topic", pl.col("tick") // DAY).agg(pl.col("posts").sum())
+    topics = daily.group_by("topic").agg(pl.col("posts").top_k(2).sum())
+    return table.join(topics.filter(pl.col("posts") >= FLOOR), on="topic", how="semi")
+
+
 def _alpha(half_life: float) -> float:
     return float(1 - 0.5 ** (1 / half_life))
 
 
 def _best(scores: Counts) -> list[int]:
     listed = np.flatnonzero(scores > 0)
-    return [int(topic) for topic in listed[np.argsort(-scores[listed], kind="stable")[:TOP]]]
+    return list(listed[np.argsort(-scores[listed], kind="stable")[:TOP]].tolist())
 
 
 def _counted(posts: pl.DataFrame) -> pl.DataFrame:

@@ -25,4 +25,6 @@ def nab(options: Options) -> None:
         f"NAB, standard profile, at the best single threshold ({threshold:.3g}), as NAB picks it"
     )
     table(title, ["series", "score", "windows found", "false alarms"], rows)
+    listing = judge(detections, 1)
+    print(f"  At 1, the threshold that lists a trend, the score is {listing.score:.1f}.")
     target(f"above 82: {outcomes['all'].score:.1f}", outcomes["all"].score > 82)

@@ -14,8 +14,8 @@ from udfs.clock import DAY, HOUR, MINUTE
 
 def listing_of(**states):
     listing = Listing()
-    for time, names in states.items():
-        listing.show(int(time[1:]), [Row(name, name) for name in names.split()])
+    for time, shown in states.items():
+        listing.show(int(time[1:]), [Row(name, name) for name in shown.split()])
     return listing
 
 
