@@ -53,7 +53,7 @@ def from_tweets(paths: list[Path]) -> Iterator[Sighting]:
 def from_airlines(path: Path) -> Iterator[Sighting]:
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            geotag = point_in(row["tweet_coord"], longitude_first=False)
+            geotag = point_in(row["tweet_coord"], "tweet_coord")
             yield Sighting(row["name"], geotag, row["tweet_location"])
 
 

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from jobs.reading.source import Source, lines_of
 from udfs.posts.post import BadRecord
@@ -26,6 +27,11 @@ class DelimitedTable:
         csv.field_size_limit(max(self._longest, csv.field_size_limit()))
         self._header_line, self._separator, self.columns = self._find_header(settings)
         self._width = len(self.columns.header)
+        is_spaced = all(name.startswith(" ") for name in self.columns.header[1:])
+        self._dialect: dict[str, Any] = {
+            "delimiter": self._separator,
+            "skipinitialspace": is_spaced,
+        }
 
     def rows(self) -> NumberedRows:
         """Each row that is not empty, as wide as the header, with the line that it starts on."""
@@ -33,7 +39,7 @@ class DelimitedTable:
         line = self._header_line + 1
         while True:
             try:
-                for row in csv.reader(lines, delimiter=self._separator, strict=True):
+                for row in csv.reader(lines, strict=True, **self._dialect):
                     if len(row) != self._width and len(lines.taken) > 1:
                         raise csv.Error
                     if any(row) and row != self.columns.header:
@@ -51,7 +57,7 @@ class DelimitedTable:
             yield line, BadRecord(f"larger than {self._longest} bytes (input.max_record_bytes)")
             return
         unquoted = text.rstrip("\r\n").split(self._separator)
-        lenient = next(csv.reader([text], delimiter=self._separator))
+        lenient = next(csv.reader([text], **self._dialect))
         fitting = (row for row in (unquoted, lenient) if len(row) == self._width)
         yield line, next(fitting, None) or BadRecord("a quote is not closed, or not doubled")
 

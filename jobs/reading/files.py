@@ -119,9 +119,13 @@ def _batches(source: Source, parser: Parser, report: Report) -> Iterator[Parsed]
         table = parquet.ParquetTable(source.path, settings)
     else:
         encoding = settings.encoding or source.encoding(_JSON_EVIDENCE_BLOCKS)
-        if is_json(next(source.utf8(encoding))):
+        if not (holds_json := is_json(next(source.utf8(encoding)))):
+            encoding = settings.encoding or source.encoding()
+        if not (settings.encoding or encoding.lower().startswith("utf")):
+            report.warnings.append(f"{source.name}: read as {encoding}; --encoding names another")
+        if holds_json:
             return read_json(source, encoding, parser)
-        table = DelimitedTable(source, settings.encoding or source.encoding(), settings)
+        table = DelimitedTable(source, encoding, settings)
     reader = reader_for(table, parser)
     if not reader.clock.has_time_of_day:
         report.warnings.append(f"{source.name}: its dates have no time of day, so midnight is used")

@@ -12,7 +12,8 @@ Records = tuple[Sequence[int], list[bytes]]  # Each record's line in the file, a
 
 _BATCH_RECORDS = 4000
 _BATCH_BYTES = 8 << 20
-_START = re.compile(rb'\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)')
+_START = re.compile(rb'(?:(?://|#|```).*\n)*\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)')
+_RUN_TOGETHER = re.compile(rb'\}\s*\{"')
 _WHOLE_LINE = re.compile(rb'\{\s*".*\}\s*')
 
 
@@ -32,10 +33,12 @@ def read_json(source: Source, encoding: str, parser: Parser) -> Iterator[Parsed]
 def _is_a_record_a_line(head: bytes) -> bool:
     """Lines are best where they work, since a broken one cannot spoil the next."""
     lines = [line for line in head.splitlines()[:100] if line.strip()]
-    whole = sum(_WHOLE_LINE.fullmatch(line) is not None for line in lines)
-    if re.match(rb"\s*\[\s*\{?", head) and whole < len(lines) - 1:
+    if not lines or lines[0].lstrip().startswith(b"[") or _RUN_TOGETHER.search(lines[0]):
         return False
-    return whole > 0 and (3 * whole >= len(lines) or head.startswith(b'{"'))
+    if len(lines) == 1:  # Perhaps only the start of a long one.
+        return lines[0].startswith(b'{"')
+    whole = [_WHOLE_LINE.fullmatch(line) is not None for line in lines]
+    return whole[0] or 2 * sum(whole) >= len(lines)
 
 
 def _numbered_lines(blocks: Iterator[bytes], longest: int) -> Iterator[Records]:

@@ -47,7 +47,7 @@ class _Runs:
     def add(self, batch: pl.DataFrame) -> None:
         times = batch.select(_POST_TIME).to_series().drop_nulls()
         if batch["time"].has_nulls():
-            beside = _POST_TIME.forward_fill().fill_null(self._latest_post or times.first() or 0)
+            beside = _POST_TIME.forward_fill().fill_null(self._latest_post)
             batch = batch.with_columns(_TIME.fill_null(beside))
         if len(times):
             self._latest_post = times[-1]

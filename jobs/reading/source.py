@@ -11,12 +11,14 @@ import chardet
 from xopen import xopen
 
 _BLOCK_BYTES = 1 << 18
+_READ_BYTES = 1 << 15  # A decompressor drops the whole of a read that meets damage.
 _EVIDENCE_BYTES = 1 << 15
 _USUAL_ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "cp949", "gb18030", "big5"),
 )
+_PRIOR: dict[str | None, int] = {"Windows-1252": 2}  # Much the commonest, where evidence is thin.
 
 
 class Source:
@@ -33,7 +35,7 @@ class Source:
         with self.path.open("rb") as file:
             try:
                 with cast(BufferedIOBase, xopen(file, "rb", threads=0)) as stream:
-                    while piece := stream.read1(_BLOCK_BYTES):
+                    while piece := stream.read1(_READ_BYTES):
                         block += piece
                         if len(block) >= _BLOCK_BYTES:
                             self.position = file.tell()
@@ -52,7 +54,14 @@ class Source:
                 evidence += b"".join(line for line in lines if not line.isascii())
                 if len(evidence) >= _EVIDENCE_BYTES:
                     break
-        return chardet.detect(evidence, include_encodings=_USUAL_ENCODINGS)["encoding"] or "utf-8"
+            # To chardet, one character that was cut in half rules UTF-8 out.
+            if _is_mostly_utf8(evidence):
+                return "utf-8"
+        found = chardet.detect_all(
+            evidence, ignore_threshold=True, include_encodings=_USUAL_ENCODINGS
+        )
+        best = max(found, key=lambda one: one["confidence"] * _PRIOR.get(one["encoding"], 1))
+        return best["encoding"] or "utf-8"
 
     def utf8(self, encoding: str) -> Iterator[bytes]:
         """Blocks with no byte-order mark. Bytes that are already meant as UTF-8 go unchecked."""
@@ -61,6 +70,12 @@ class Source:
             blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
         yield next(blocks, b"").removeprefix(codecs.BOM_UTF8)
         yield from blocks
+
+
+def _is_mostly_utf8(evidence: bytes) -> bool:
+    text = evidence.decode(errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return 4 * (text.count("\ufffd") - evidence.count("\ufffd".encode())) <= beyond_ascii
 
 
 def lines_of(blocks: Iterable[bytes], longest: int) -> Iterator[list[bytes]]:

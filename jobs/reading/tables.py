@@ -22,9 +22,11 @@ class Table(Protocol):
 
 
 def reader_for(table: Table, parser: Parser) -> RowReader:
-    """Raises `BadRecord` if the table does not show which way round its dates are."""
+    """Raises `BadRecord` if the table has no text, or its order of day and month is unclear."""
     sample = [row for _, row in islice(_good_rows(table), _SAMPLE_ROWS)]
     reader = RowReader(table.columns, sample, parser.settings, parser.locator)
+    if not reader.has_text:
+        raise BadRecord("the column taken for the text is empty: give --text-column")
     if reader.clock.needs_day_order:
         reader.clock.learn_day_order(_good_rows(table))
     return reader

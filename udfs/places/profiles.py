@@ -104,12 +104,11 @@ def _area_of_address(inner: list[Site], name: str, outer: list[Site]) -> Site | 
     """In "Dublin, NH" the town is too small to be known, but the state is plain."""
     if any(site.level == Level.COUNTRY and site.use == Use.OWN for site in inner):
         return None
-    if areas := [site for site in outer if site.use != Use.CODE]:
-        area = _alone(name, areas) if name_key(name) not in gazetteer().not_places else None
-        return area if area and area.level != Level.TOWN else None
-    states = [site for site in outer if site.level == Level.PROVINCE and name.isupper()]
-    # A state's code after a comma is above all an American habit.
-    return max(states, key=lambda state: state.country == "US", default=None)
+    if states := [s for s in outer if s.level == Level.PROVINCE and s.use == Use.CODE]:
+        # A state's code after a comma is above all an American habit.
+        return max(states, key=lambda state: state.country == "US") if name.isupper() else None
+    area = _alone(name, outer) if name_key(name) not in gazetteer().not_places else None
+    return area if area and area.level != Level.TOWN else None
 
 
 def _shared_country(sites: list[Site | None]) -> Site | None:

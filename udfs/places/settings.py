@@ -16,11 +16,11 @@ class ExtraPlace(Tunables):
     """The id of the region that holds it. An extra place may be the parent of a later one."""
     aliases: tuple[str, ...] = ()
     """Its other names in geotags and profiles."""
-    latitude: float | None = Field(None, ge=-90, le=90)
+    latitude: float | None = Field(default=None, ge=-90, le=90)
     """Its centre, in degrees. With no centre, posts are placed in it by name only."""
-    longitude: float | None = Field(None, ge=-180, le=180)
+    longitude: float | None = Field(default=None, ge=-180, le=180)
     """Its centre, in degrees."""
-    radius_km: float | None = Field(None, gt=0)
+    radius_km: float | None = Field(default=None, gt=0)
     """How far it reaches from its centre, in kilometres. The default is `city_radius_km`."""
     time_zone: str | None = None
     """Its IANA time zone. The default is its parent's."""
@@ -29,7 +29,7 @@ class ExtraPlace(Tunables):
 class PlaceSettings(Tunables):
     states: bool = False
     """Give boards to the states of Australia, Brazil, Canada, Germany, the UK and the US."""
-    city_radius_km: float = Field(30, gt=0)
+    city_radius_km: float = Field(default=30, gt=0)
     """How far a city reaches from its centre, in kilometres."""
     use_profiles: bool = True
     """Place a post that has no geotag by its account's location text, if that is unambiguous."""

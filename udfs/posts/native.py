@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from udfs.places.locator import Geo, Locator, Name
 from udfs.places.tree import WORLD
-from udfs.posts.post import LONGEST_NAME, BadRecord, Id, Post, Stamp, is_bare
+from udfs.posts.post import LONGEST_NAME, BadRecord, Id, Post, Stamp, is_bare, is_public
 from udfs.posts.record import POSTS, Kind
 from udfs.posts.text import language
 from udfs.posts.times import LEAST_MS, MOST_MS, epoch_ms, optional_ms
@@ -57,7 +57,7 @@ class NativePost(Struct, omit_defaults=True, gc=False):
 
     def read(self, locator: Locator) -> Self | None:
         """Itself, made ready for `columns`."""
-        if self.visibility != "public" and (self.visibility or "public").lower() != "public":
+        if self.visibility != "public" and not is_public(self.visibility):
             return None
         if type(self.timestamp) is not int or not LEAST_MS <= self.timestamp < MOST_MS:
             self.timestamp = epoch_ms(self.timestamp)

@@ -24,6 +24,7 @@ _MOST_OPENINGS = 1000
 _NEVER_MOVE_TIME = (Kind.DELETE, Kind.TAKEDOWN)
 _FAULTS = (BadRecord, msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _ESCAPE = re.compile(rb"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
+_NOT_A_NUMBER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|(NaN|-?Infinity)')
 _PAGE_FIELDS = frozenset(("includes", "meta", "matching_rules", "__twarc"))
 _EMPTY_REPLY_FIELDS = _PAGE_FIELDS | {"errors", "search_metadata", "statuses"}
 
@@ -80,7 +81,7 @@ class Parser:
         try:
             value = msgspec.json.decode(line)
         except msgspec.DecodeError:
-            value = msgspec.json.decode(line := _without_half_characters(line))
+            value = msgspec.json.decode(line := _mended(line))
         if isinstance(value, list):
             return self._unwrap(value, index, batch, depth)
         if not isinstance(value, dict):
@@ -132,7 +133,6 @@ class Parser:
 
 
 def _format_of(value: dict[str, Any]) -> type[Record] | None:
-    has_user = isinstance(value.get("user"), dict)
     match value:
         case {"type": "delete" | "takedown" | "bot" | "not_bot" | "clear" | "heartbeat"}:
             return Notice
@@ -142,7 +142,7 @@ def _format_of(value: dict[str, Any]) -> type[Record] | None:
             return bluesky.Event
         case {"payload": {"did": _, "time": _}}:
             return bluesky.Envelope
-        case {"created_at": _} if has_user:
+        case {"created_at": _, "user": dict()} if "text" in value or "full_text" in value:
             return twitter_v1.Tweet
         case {"delete": dict()}:
             return twitter_v1.Delete
@@ -176,9 +176,10 @@ def _decoder(kind: type[Record]) -> Callable[[bytes], Record]:
     return msgspec.json.Decoder(kind, strict=False).decode
 
 
-def _without_half_characters(line: bytes) -> bytes:
-    """Networks cut text in the middle of an emoji. JSON allows that, and msgspec does not."""
-    return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], line)
+def _mended(line: bytes) -> bytes:
+    """Without what msgspec refuses and others write: half an emoji, and Python's NaN."""
+    whole = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], line)
+    return _NOT_A_NUMBER.sub(lambda token: b"null" if token[1] else token[0], whole)
 
 
 def _cause(fault: Exception) -> str:

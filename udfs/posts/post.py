@@ -47,6 +47,11 @@ def derived_id(author: str, time: int, text: str) -> str:
     return mmh3.hash_bytes(f"{author}\n{time // 1000}\n{text}")[:12].hex()
 
 
+def is_public(visibility: str | None) -> bool:
+    """A post that says nothing of its visibility is public. One that says anything else is not."""
+    return visibility is None or visibility.strip().lower() == "public"
+
+
 def is_bare(has_bio: bool | None, has_avatar: bool | None) -> bool | None:
     if has_bio or has_avatar:
         return False

@@ -23,13 +23,13 @@ class InputSettings(Tunables):
     """How to read a date such as 01/02/2024, where the rest of the file does not show it."""
     encoding: str | None = None
     """The encoding of files, such as `cp1251`. Unset means that it is detected."""
-    max_record_bytes: int = Field(16 << 20, gt=0)
+    max_record_bytes: int = Field(default=16 << 20, gt=0)
     """The largest record, in bytes. A page of posts from an API is one record."""
-    max_text_length: int = Field(25_000, gt=0)
+    max_text_length: int = Field(default=25_000, gt=0)
     """The longest text of a post, in characters."""
-    max_topics: int = Field(100, gt=0)
+    max_topics: int = Field(default=100, gt=0)
     """The most topics that a record may give beside its text."""
-    max_hours_ahead: float = Field(24, ge=0)
+    max_hours_ahead: float = Field(default=24, ge=0)
     """How far a record may be dated ahead of this machine's clock, in hours."""
 
     @field_validator("timezone")

@@ -103,6 +103,10 @@ def zone_named(name: str) -> tzinfo | None:
     return None
 
 
+def spreadsheet_day(number: float) -> datetime:
+    return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+
+
 def _from_epoch(number: float) -> int:
     """Seconds, milliseconds, microseconds or nanoseconds: only one gives a date of our era."""
     if not 0 <= number < MOST_MS * 1_000_000:
@@ -122,7 +126,7 @@ def _from_number(written: str) -> datetime:
         return datetime.fromisoformat(f"{written[:8]}T{written[8:]}")
     number = int(written) if written.isdigit() else float(written.replace(",", "."))
     if _SPREADSHEET_DAYS[0] < number < _SPREADSHEET_DAYS[1]:
-        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        return spreadsheet_day(number)
     if number < 10**8:
         raise ValueError(written)
     return datetime.fromtimestamp(_from_epoch(number) / 1000, UTC)

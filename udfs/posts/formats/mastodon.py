@@ -4,7 +4,7 @@ from msgspec import Struct, json
 
 from udfs.places.locator import Locator
 from udfs.posts.native import topic_lines
-from udfs.posts.post import Id, Post, Stamp, is_bare
+from udfs.posts.post import Id, Post, Stamp, is_bare, is_public
 from udfs.posts.record import Kind
 from udfs.posts.text import language, text_of_html
 from udfs.posts.times import epoch_ms, optional_ms
@@ -45,7 +45,7 @@ class Status(Struct, gc=False):
 
     def read(self, locator: Locator) -> Post | None:
         shown, account = self.reblog or self, self.account
-        if self.visibility != "public" or shown.visibility != "public":
+        if not (is_public(self.visibility) and is_public(shown.visibility)):
             return None
         text = text_of_html(shown.content)
         if shown.spoiler_text:

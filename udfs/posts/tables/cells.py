@@ -8,9 +8,10 @@ from udfs.posts.text import unescaped
 
 EMPTY = frozenset(("", "NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL", "<NA>", "\\N"))
 
+_SPREADSHEET_DIGITS = 15
 _TRUE = frozenset(("true", "1", "1.0", "yes", "t", "y", "wahr", "vrai", "verdadero"))
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d+|\d{16,}\.0|\d{6,12}0{10,}")
-_WRAPPED_NUMBER = re.compile(r"""(?:'|="|x)?(\d+)(?:\.0|")?""")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d+|\d{6,12}0{10,}")
+_WRAPPED_NUMBER = re.compile(r"""(?:'|="|x)?(\d{1,30})(?:\.0|")?""")
 _COUNT = re.compile(r"(\d{1,3}(?:[,.' \u00a0\u202f]\d{3}){1,3}|\d{1,12})(?:[.,]0{1,2})?")
 _PAIR = re.compile(r"(-?\d+\.\d+)\s*[, ]\s*(-?\d+\.\d+)")
 _NAMED_DEGREES = re.compile(r"(lat|lon)\w*\W+?(-?\d+\.\d+)")
@@ -30,11 +31,20 @@ def is_true(cell: str) -> bool:
 def id_in(cell: str) -> str:
     """An id without the guards that keep it from being rounded; "" if it is missing or rounded."""
     cell = cell.strip()
-    if cell.isdigit() and cell[-1] != "0":
+    if cell.isdecimal() and cell[-1] != "0":
         return cell
     if cell in EMPTY or _ROUNDED.fullmatch(cell):
         return ""
     return number[1] if (number := _WRAPPED_NUMBER.fullmatch(cell)) else cell
+
+
+def looks_cut(cell: str) -> bool:
+    """Whether a long id ends as one rounded by a spreadsheet or a float does. A true one may."""
+    digits = id_in(cell)
+    if not (digits.isdecimal() and _SPREADSHEET_DIGITS + 2 < len(digits) < 30):
+        return False
+    was_a_float = cell.endswith(".0") and int(digits) == float(digits)
+    return was_a_float or not digits[_SPREADSHEET_DIGITS:].strip("0")
 
 
 def count_in(cell: str) -> int | None:
@@ -51,7 +61,8 @@ def degrees_in(cell: str) -> float | None:
         return None
 
 
-def point_in(cell: str, *, longitude_first: bool) -> Geo | None:
+def point_in(cell: str, column: str) -> Geo | None:
+    """Latitude comes first, but for GeoJSON under the name that Twitter gives it."""
     if len(cell) > 200:
         return None
     if len(named := dict(_NAMED_DEGREES.findall(cell))) == 2:
@@ -59,7 +70,8 @@ def point_in(cell: str, *, longitude_first: bool) -> Geo | None:
     if not (pair := _PAIR.search(cell)):
         return None
     lat, lon = float(pair[1]), float(pair[2])
-    return Geo(lat=lon, lon=lat) if longitude_first else Geo(lat=lat, lon=lon)
+    is_geojson = column.count("coordinates") + ("Point" in cell) > 1
+    return Geo(lat=lon, lon=lat) if is_geojson else Geo(lat=lat, lon=lon)
 
 
 def text_in(cell: str) -> str:

@@ -12,6 +12,7 @@ from udfs.posts.times import (
     epoch_ms,
     has_day_order,
     moment_of,
+    spreadsheet_day,
     zone_named,
 )
 
@@ -70,7 +71,8 @@ class Clock:
         return (
             round(len(moments) / max(len(written), 1) * 4),
             any(moment.hour or moment.minute or moment.second for moment in moments),
-            any(moment.tzinfo for moment in moments),
+            # A column of zones with gaps in it is the accounts' own, and says nothing of the times.
+            sum(moment.tzinfo is not None for moment in moments) > 0.9 * len(written),
             not any(map(has_day_order, written)),
             any(moment.second for moment in moments),
             any(moment.microsecond for moment in moments),
@@ -80,8 +82,10 @@ class Clock:
 def _written(way: tuple[int, ...], row: Row) -> str:
     if len(way) == 1:
         return row[way[0]].strip()
-    # A spreadsheet gives a date a midnight of its own, and takes the sign and zeros off +0700.
+    # A spreadsheet makes a date a number or gives it a midnight, and makes +0700 into 700.
     cells = [row[way[0]].strip().removesuffix(" 00:00:00"), *(row[at].strip() for at in way[1:])]
+    if len(cells[0]) == 5 and cells[0].isdecimal():
+        cells[0] = f"{spreadsheet_day(int(cells[0])):%Y-%m-%d}"
     if cells[-1].lstrip("-").isdecimal():
         cells[-1] = _as_offset(cells[-1])
     return " ".join(cells).strip()

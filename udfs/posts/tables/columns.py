@@ -21,7 +21,7 @@ _USUAL_NAMES = {
     "dateutc timeutc timestamputc datetimeutc utc epoch unixtime ts date time",
     "date": "date tweetdate postdate createddate dateutc day",
     "clock": "time tweettime posttime createdtime timeutc hour",
-    "zone": "timezone tz zone utcoffset",
+    "zone": "timezone tz zone",
     "lang": "lang language tweetlanguage tweetlang",
     "point": "coordinates tweetcoord geocoordinatescoordinates geo place",
     "latitude": "latitude lat geolat",
@@ -75,6 +75,10 @@ class Columns:
 
     def first(self, role: str) -> int | None:
         return next(iter(self._roles[role]), None)
+
+    def names_in_use(self) -> list[str]:
+        positions = {*self.all(*self._roles), *(at for way in self.times for at in way)}
+        return [self.header[at] for at in sorted(positions)]
 
     def _times(self, named: str | None) -> list[tuple[int, ...]]:
         """Each way to get a time: a column, or columns to join with spaces."""

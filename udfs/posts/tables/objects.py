@@ -11,38 +11,39 @@ from udfs.posts.settings import InputSettings
 from udfs.posts.tables.columns import Columns
 from udfs.posts.tables.rows import RowReader
 
-_MOST_READERS = 256
+_MOST_SHAPES = 256
 
 
 class ObjectReader:
     def __init__(self, settings: InputSettings, locator: Locator) -> None:
         self._settings = settings
         self._locator = locator
-        self._columns = lru_cache(_MOST_READERS)(lambda header: Columns(header, settings))
+        self._columns = lru_cache(_MOST_SHAPES)(self._columns_in_use)
         self._readers: dict[tuple[object, ...], RowReader] = {}
 
     def read(self, record: dict[str, Any]) -> Post | None:
-        fields = flattened(record)
-        header, row = tuple(fields), list(fields.values())
-        columns = self._columns(header)
+        fields = _flattened(record)
+        columns, telling = self._columns(tuple(fields))
+        values = map(fields.__getitem__, columns.header)
+        row = [value if type(value) is str else _cell(value) for value in values]
         # Objects share a reader only if their times and ids look alike.
-        telling = (*columns.all("time", "zone", "id", "author"),)
-        shape = (columns, *(len(row[at]) for at in telling))
+        shape = (columns, *[len(row[at]) for at in telling])
         if shape not in self._readers:
-            if len(self._readers) >= _MOST_READERS:
+            if len(self._readers) >= _MOST_SHAPES:
                 self._readers.clear()
             self._readers[shape] = RowReader(columns, [row], self._settings, self._locator)
         return self._readers[shape].read(row)
 
+    def _columns_in_use(self, header: tuple[str, ...]) -> tuple[Columns, list[int]]:
+        columns = Columns(Columns(header, self._settings).names_in_use(), self._settings)
+        times = {at for way in columns.times for at in way}
+        return columns, [*times, *columns.all("id", "author")]
 
-def flattened(record: dict[str, Any]) -> dict[str, str]:
-    """Cells by name. An inner object gives a cell for each field, and one for the whole."""
-    fields = {}
-    for name, value in record.items():
-        fields[name] = value if type(value) is str else _cell(value)
-        if type(value) is dict:
-            fields |= {f"{name}.{inner}": _cell(cell) for inner, cell in value.items()}
-    return fields
+
+def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """An inner object stays, and gives a field of its own for each of its fields."""
+    inner = [(name, value) for name, value in record.items() if type(value) is dict]
+    return record | {f"{name}.{key}": item for name, value in inner for key, item in value.items()}
 
 
 def _cell(value: object) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from udfs.places.locator import Geo, Locator
-from udfs.posts.post import BadRecord, Post, derived_id
+from udfs.posts.post import BadRecord, Post, derived_id, is_public
 from udfs.posts.settings import InputSettings
 from udfs.posts.tables import cells
 from udfs.posts.tables.cells import EMPTY
@@ -11,8 +11,6 @@ from udfs.posts.tables.clock import Clock, Row
 from udfs.posts.tables.columns import Columns
 from udfs.posts.text import language
 from udfs.posts.times import optional_ms
-
-_SPREADSHEET_DIGITS = 15
 
 
 class RowReader:
@@ -23,16 +21,15 @@ class RowReader:
     ) -> None:
         self.clock = Clock(columns, sample, settings)
         self._locator = locator
-        self._texts = columns.all("text")
-        self._texts = self._texts[: 1 + sum("full" in columns.header[at] for at in self._texts)]
+        texts = columns.all("text")
+        self._texts = texts[: 1 + sum("full" in columns.header[at].lower() for at in texts)]
+        self.has_text = not sample or any(map(self._text, sample))
         self._id = _first_exact(columns.all("id"), sample)
         self._author = _first_exact(columns.all("author"), sample)
         self._handle = columns.first("handle")
         if self._author is None and self._handle is None:
             self._author = columns.first("author")
-        self._points = [
-            (at, "coordinates" in columns.header[at].lower()) for at in columns.all("point")
-        ]
+        self._points = {at: columns.header[at].lower() for at in columns.all("point")}
         self._at = {role: at for role in _OPTIONAL if (at := columns.first(role)) is not None}
         self._has_geotag = any(
             role in self._at for role in ("latitude", "country", "state", "city")
@@ -41,7 +38,7 @@ class RowReader:
     def read(self, row: Row) -> Post | None:
         facts = {role: row[at] for role, at in self._at.items() if row[at] not in EMPTY}
         author, handle = self._account(row, facts)
-        if facts.get("visibility", "public").strip().lower() != "public":
+        if not is_public(facts.get("visibility")):
             return None
         if "protected" in facts and cells.is_true(facts["protected"]):
             return None
@@ -80,12 +77,12 @@ class RowReader:
             facts |= known
         handle = "" if handle in EMPTY else handle.removeprefix("@")
         if not (author or handle):
-            raise BadRecord("the account is empty, or its id has been rounded by a spreadsheet")
+            raise BadRecord("the account is empty, or is an id that a spreadsheet has rounded")
         return author or handle, handle or None
 
     def _geotag(self, row: Row, facts: dict[str, str]) -> Geo | None:
-        for at, longitude_first in self._points:
-            if row[at] and (point := cells.point_in(row[at], longitude_first=longitude_first)):
+        for at, column in self._points.items():
+            if row[at] and (point := cells.point_in(row[at], column)):
                 return point
         if not self._has_geotag:
             return None
@@ -112,8 +109,7 @@ def _first_exact(positions: list[int], sample: Sequence[Row]) -> int | None:
     """The first column of ids that a spreadsheet has not rounded."""
     for at in positions:
         filled = [row[at].strip() for row in sample if row[at].strip() not in EMPTY]
-        long = [cell for cell in filled if len(cell) > _SPREADSHEET_DIGITS + 2 and cell.isdigit()]
-        is_cut = len(long) > 1 and all(not cell[_SPREADSHEET_DIGITS:].strip("0") for cell in long)
+        is_cut = len(filled) > 1 and all(map(cells.looks_cut, filled))
         rounded = sum(not cells.id_in(cell) for cell in filled)
         if filled and not is_cut and rounded <= len(filled) // 20:
             return at
