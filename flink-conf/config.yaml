@@ -42,8 +42,6 @@ execution.checkpointing.timeout: 30min
 execution.checkpointing.tolerable-failed-checkpoints: 3
 execution.checkpointing.num-retained: 2
 execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
-# A checkpoint waits behind all that is in flight, which in a catch-up is minutes of work.
-taskmanager.network.memory.buffer-debloat.enabled: true
 
 restart-strategy.type: exponential-delay
 restart-strategy.exponential-delay.initial-backoff: 1s

@@ -80,6 +80,12 @@ class Job:
                 raise UserError(f"the job has ended: {next(iter(failures), 'it was cancelled')}")
             time.sleep(POLL_SECONDS)
 
+    def outlast(self) -> None:
+        """Wait through any restarts, and raise when the job has ended or its JobManager has."""
+        while not self.has_ended():
+            time.sleep(20 * POLL_SECONDS)
+        raise UserError(f"job {self.id} is {self.status().lower()}")
+
     def checkpoint(self, patience_seconds: float = math.inf) -> None:
         self._await("/checkpoints", self.ask("/checkpoints", {}), patience_seconds)
 

@@ -28,13 +28,17 @@ from udfs.counting.settings import CountingSettings
 from udfs.errors import UserError
 
 
+def live_job(cluster: FlinkSettings) -> Job | None:
+    return Cluster(cluster.url).running(job_name(load(KafkaSettings), Order()))
+
+
 def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = None) -> Job:
     """Return once the job has taken a checkpoint. If it fails before that, it is cancelled."""
     kafka, counting = load(KafkaSettings), JobSettings.load().counting
     order, saved = Order(Onwards(since)), SavedState(cluster.state, kafka.topic)
     if restore:
         require_restorable(restore, counting)
-    if twin := Cluster(cluster.url).running(job_name(kafka, order)):
+    if twin := live_job(cluster):
         raise UserError(f"job {twin.id} is reading {kafka.topic} already: `groundswell stop` it")
     create_topics(kafka)
     with open_history(load(HistorySettings)):

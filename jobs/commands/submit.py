@@ -24,11 +24,14 @@ def submit(
         str | None,
         typer.Option(metavar="TIME", help="Where a new job begins. [default: the oldest record]"),
     ] = None,
+    attach: Annotated[
+        bool, typer.Option("--attach", help="Stay until the job is gone, for a supervisor.")
+    ] = False,
 ) -> None:
     """Start the live job on a Flink cluster, from its newest savepoint or checkpoint if any."""
     from jobs.cluster.saved import SavedState
     from jobs.cluster.settings import FlinkSettings
-    from jobs.cluster.submit import start_live
+    from jobs.cluster.submit import live_job, start_live
     from jobs.kafka.settings import KafkaSettings
     from jobs.settings import load
     from sinks.history.settings import HistorySettings
@@ -39,25 +42,27 @@ def submit(
     load(HistorySettings).require_server()
     cluster, begins = load(FlinkSettings), moment(since, "--since")
     cluster = cluster.model_copy(update={"parallelism": parallelism or cluster.parallelism})
+    if attach and (running := live_job(cluster)):
+        return running.outlast()
     if not restore and not fresh:
         restore = SavedState(cluster.state, load(KafkaSettings).topic).newest()
     if restore and since:
         raise UserError(f"--since is for a new job, and this would resume {restore}: add --fresh")
     say(f"Resuming from {restore}" if restore else "Starting a new job")
-    typer.echo(start_live(cluster, restore, begins).id)
+    job = start_live(cluster, restore, begins)
+    typer.echo(job.id)
+    return job.outlast() if attach else None
 
 
 @app.command()
 def stop() -> None:
     """Stop the live job with a savepoint, and print where that is."""
-    from jobs.cluster.order import Order, job_name
-    from jobs.cluster.rest import Cluster
     from jobs.cluster.settings import FlinkSettings
-    from jobs.kafka.settings import KafkaSettings
+    from jobs.cluster.submit import live_job
     from jobs.settings import load
     from udfs.errors import UserError
 
-    cluster, kafka = Cluster(load(FlinkSettings).url), load(KafkaSettings)
-    if not (job := cluster.running(job_name(kafka, Order()))):
-        raise UserError(f"no job on {cluster.url} is reading {kafka.topic}")
+    cluster = load(FlinkSettings)
+    if not (job := live_job(cluster)):
+        raise UserError(f"no job on {cluster.url} is reading the topic (kafka.topic)")
     typer.echo(job.stop())

@@ -16,7 +16,7 @@ from jobs.kafka.settings import KafkaSettings
 from jobs.kafka.span import Between, Offsets, Span
 from udfs.clock import SECONDS_PER_TICK
 
-FEW_LINES = 1024  # Batches with fewer all get one key, so that they can be read together.
+FEW_LINES = 1024  # Smaller batches share a key across partitions, so as to be read together.
 
 PLANNER = {
     "table.local-time-zone": "UTC",
@@ -29,17 +29,17 @@ PLANNER = {
 NO_TIME = "TO_TIMESTAMP_LTZ(0, 3)"
 WATERMARK = f"COALESCE(CURRENT_WATERMARK(stamp), {NO_TIME})"
 PAST_WATERMARK = f"{WATERMARK} + INTERVAL '0.001' SECOND"
+HAS_WATERMARK = f"{WATERMARK} > {NO_TIME} + INTERVAL '1' DAY"
 # Neighbouring offsets make a batch: the longer the records the fewer, up to 16 MB in any case.
 BATCH = """CASE WHEN CHAR_LENGTH(line) <= 1024 THEN pos / 16384 * 3
                 WHEN CHAR_LENGTH(line) <= 16384 THEN pos / 1024 * 3 + 1
                 ELSE pos / 16 * 3 + 2 END"""
-TICK = f"UNIX_TIMESTAMP(CAST(window_start AS STRING)) / {SECONDS_PER_TICK}"
 PARTITION_TIME = """MAX(CAST(stamp AS TIMESTAMP_LTZ(3)))
     OVER (PARTITION BY part ORDER BY arrival ROWS UNBOUNDED PRECEDING)"""
 
 
 def line_batches(env: StreamExecutionEnvironment, kafka: KafkaSettings, span: Span) -> DataStream:
-    """Rows of (key, (tick, lines)). Each comes just before the watermark that ends its tick."""
+    """Rows of (key, (tick, lines)). Each comes before the watermark that ends its tick."""
     tables = StreamTableEnvironment.create(env)
     for name, value in PLANNER.items():
         tables.get_config().set(name, value)
@@ -51,15 +51,21 @@ def line_batches(env: StreamExecutionEnvironment, kafka: KafkaSettings, span: Sp
         earliest = f"{PARTITION_TIME} - {_seconds(kafka.disorder_seconds)}"
     never_late = tables.sql_query(f"""
         SELECT part, {BATCH} AS batch, CAST(line AS BYTES) AS line,
-               GREATEST(CAST(stamp AS TIMESTAMP_LTZ(3)), {earliest}) AS stamp
+               GREATEST(CAST(stamp AS TIMESTAMP_LTZ(3)), {earliest}) AS stamp,
+               {"TRUE" if isinstance(span, Between) else HAS_WATERMARK} AS is_sure
         FROM topic WHERE line IS NOT NULL""")
     tables.create_temporary_view("records", _timed_by_stamp(tables, never_late))
 
+    # After a restart the window remembers its watermark, and the source has none yet. Until it
+    # does, any row might be late, so each goes round the window on its own.
     batches = tables.sql_query(f"""
-        SELECT IF(COUNT(*) < {FEW_LINES}, 0, CAST(MOD(31 * batch + part, 1024) AS INT)),
-               ROW({TICK}, ARRAY_AGG(line))
-        FROM TUMBLE(TABLE records, DESCRIPTOR(stamp), {_seconds(SECONDS_PER_TICK)})
-        GROUP BY window_start, window_end, part, batch""")
+        WITH sure AS (SELECT * FROM records WHERE is_sure)
+        SELECT {_key(f"IF(COUNT(*) < {FEW_LINES}, 0, part)")},
+               ROW({_tick("window_start")}, ARRAY_AGG(line))
+        FROM TUMBLE(TABLE sure, DESCRIPTOR(stamp), {_seconds(SECONDS_PER_TICK)})
+        GROUP BY window_start, window_end, part, batch
+        UNION ALL
+        SELECT {_key("0")}, ROW({_tick("stamp")}, ARRAY[line]) FROM records WHERE NOT is_sure""")
     stream = tables.to_data_stream(batches)
     # The same rows, under the name that PyFlink's keyed operators know their type by.
     row_type = Types.ROW([Types.INT(), batch_type()]).get_java_type_info()
@@ -123,6 +129,14 @@ def _options(kafka: KafkaSettings, span: Span) -> dict[str, str]:
 def _between(edge: str, offsets: Offsets) -> dict[str, str]:
     listed = ";".join(f"partition:{p},offset:{offset}" for p, offset in offsets.items())
     return {f"scan.{edge}.mode": "specific-offsets", f"scan.{edge}.specific-offsets": listed}
+
+
+def _key(partition: str) -> str:
+    return f"CAST(MOD(batch + 97 * {partition}, 1024) AS INT)"
+
+
+def _tick(time: str) -> str:
+    return f"UNIX_TIMESTAMP(CAST({time} AS STRING)) / {SECONDS_PER_TICK}"
 
 
 def _seconds(count: int) -> str:

@@ -36,6 +36,11 @@ def keep_time(kafka: KafkaSettings) -> None:
     """Write heartbeats on behalf of producers that write none. It never returns."""
     pacemaker, beaten = Pacemaker(kafka), 0
     with open_topic(kafka) as topic, closing(Sender(kafka, kafka.topic)) as sender:
+        # A job that has just been restored learns the time anew, and needs it from each partition.
+        if reached := {
+            record.partition: record.timestamp for record in topic.last_records(topic.end())
+        }:
+            sender.beat(min(reached.values()))
         while True:
             for record in topic.last_records(topic.end()):
                 if record.key != HEARTBEAT_KEY:

@@ -6,14 +6,14 @@ from typing import Any
 
 import polars as pl
 from msgspec import msgpack
-from pyflink.common import Row
+from pyflink.common import Row, Types
 from pyflink.datastream import (
     DataStream,
     KeyedProcessFunction,
     KeyedStream,
     StreamExecutionEnvironment,
 )
-from pyflink.datastream.state import ListStateDescriptor
+from pyflink.datastream.state import ListStateDescriptor, ValueStateDescriptor
 
 from jobs.dataflow import JobSettings
 from jobs.kafka.arrivals import Refusal, admit
@@ -58,6 +58,7 @@ class Reader(KeyedProcessFunction):  # type: ignore[misc]
 
     def open(self, runtime: Any) -> None:
         self._waiting = runtime.get_list_state(ListStateDescriptor("waiting", bytes_type()))
+        self._open_tick = runtime.get_state(ValueStateDescriptor("open tick", Types.LONG()))
         self._parser = Parser(self._settings.input, self._settings.places)
         metrics = runtime.get_metrics_group().add_group(GROUP)
         self._counters = {name: metrics.counter(name.value) for name in COUNTERS}
@@ -75,11 +76,16 @@ class Reader(KeyedProcessFunction):  # type: ignore[misc]
             context.timer_service().register_event_time_timer((tick + 1) * MS_PER_TICK - 1)
 
     def on_timer(self, _: int, context: Any) -> Iterator[Row]:
+        # Only lines that went round the window can be from a tick that is over.
+        earliest = self._open_tick.value() or 0
+        self._open_tick.update(
+            min(context.timer_service().current_watermark() + 1, 2**62) // MS_PER_TICK
+        )
         ticks: list[int] = []
         lines: list[bytes] = []
         for packed in self._waiting.get():
             tick, more = msgpack.decode(packed)
-            ticks += [tick] * len(more)
+            ticks += [max(tick, earliest)] * len(more)
             lines += more
             if len(lines) >= LINES_AT_ONCE:
                 yield from self._read(lines, pl.Series(ticks))

@@ -102,7 +102,7 @@ class Publisher(_Historian):
         self._boards.inc(len(update.boards))
         self._set_timer(context)
 
-    def on_timer(self, _: int, context: Any) -> None:
+    def on_timer(self, _: int, context: Any) -> Iterable[bytes]:
         """By the wall clock, so that both stores catch up even when no post arrives."""
         with self._shard() as (progress, outbox):
             shard = progress.shard
@@ -116,6 +116,7 @@ class Publisher(_Historian):
                 self._courier.take(shard, outbox.load())
         self._seen[shard] = progress
         self._set_timer(context)
+        return ()
 
     def _set_timer(self, context: Any) -> None:
         period = round(1000 * self._history.flush_seconds)
@@ -158,6 +159,7 @@ class Drafter(_Historian):
             if progress.outbox_bytes > LOAD_BYTES:
                 self._empty(update.shard, outbox)
 
-    def on_timer(self, _: int, context: Any) -> None:
+    def on_timer(self, _: int, context: Any) -> Iterable[bytes]:
         with self._shard() as (progress, outbox):
             self._empty(progress.shard, outbox)
+        return ()

@@ -27,8 +27,11 @@ class LocalCluster:
     def job_manager(self) -> Server:
         return self._daemon("JobManager", "jobmanager.sh", {}, self._port)
 
-    def task_manager(self, slots: int, name: str = "TaskManager") -> Server:
-        return self._daemon(name, "taskmanager.sh", {"taskmanager.numberOfTaskSlots": slots}, None)
+    def task_manager(
+        self, slots: int, name: str = "TaskManager", options: Mapping[str, object] | None = None
+    ) -> Server:
+        own = {"taskmanager.numberOfTaskSlots": slots, **(options or {})}
+        return self._daemon(name, "taskmanager.sh", own, None)
 
     def _daemon(
         self, name: str, script: str, options: Mapping[str, object], port: int | None
