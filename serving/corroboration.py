@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from serving.boards.snapshot import Snapshot
-from serving.moderation.terms import name_key, words_of
+from serving.moderation.terms import name_key, spaced, words_of
 from serving.shapes import moment
 from serving.shelves import Signal
 from sinks.redis.shelves import Shelf
@@ -39,12 +39,13 @@ def add_signals(shelf: Shelf[Signal], signals: Iterable[Signal], now: float) -> 
 
 
 def coverage_of(trend: Trend, snapshot: Snapshot) -> list[Coverage]:
-    """Signals whose title has the trend's name, or two of its aliases. Newest first."""
-    name, aliases = name_key(trend.name), set(map(name_key, trend.aliases))
+    """Signals whose title has the trend's name, or an alias of several words. Newest first."""
+    phrases = (alias for alias in trend.aliases if " " in spaced(alias))
+    keys = set(map(name_key, (trend.name, *phrases)))
     matches = [
         signal
         for signal in snapshot.signals.values()
-        if name in (phrases := _phrases(signal.title)) or len(aliases & phrases) >= 2
+        if not keys.isdisjoint(_phrases(signal.title))
         if signal.at > snapshot.now - SIGNAL_SECONDS
         if not any(map(snapshot.editor.rules.hides, (signal.title, signal.source, signal.url)))
     ]

@@ -85,4 +85,6 @@ def search_for(name: str, woeid: int, settings: ApiSettings) -> tuple[str, str]:
 
 
 def location(woeid: int, places: Places) -> Location:
-    return Location(places.by_id[woeid].name, woeid)
+    """A region that the job has, and our own settings lack, goes by its number."""
+    place = places.by_id.get(woeid)
+    return Location(place.name if place else str(woeid), woeid)

@@ -71,10 +71,10 @@ class Service:
             self.mirror.note_outage(error)
             return None
 
-    def tell_job_cleared(self, topics: Sequence[str]) -> None:
+    def tell_job_cleared(self, topic: str) -> None:
         """The hold is lifted on read already, so this can wait until Kafka answers."""
         if self.intake:
-            self._unsent_clears.extend(topics)
+            self._unsent_clears.append(topic)
 
     def _send_clears(self) -> None:
         while self.intake and self._unsent_clears:

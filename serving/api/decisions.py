@@ -139,14 +139,15 @@ def _judge(
 ) -> DecisionRecord:
     """A decision on a topic in the queue keeps the evidence that the moderator was shown."""
     case = case_of(topic, service.mirror.snapshot)
-    names = [case.trend.name, *case.trend.aliases] if case else []
-    aliases = [name for name in names if name != topic]
+    aliases = case.trend.aliases if case else []
+    if case and action in ("clear", "approve"):
+        topic = case.trend.name
     signals = case.trend.suspicion.signals if case and case.trend.suspicion else None
     decision = _decide(
         service, caller, action, topic, hours, reason=why, aliases=aliases, signals=signals
     )
     if action == "clear":
-        service.tell_job_cleared([topic, *aliases])
+        service.tell_job_cleared(topic)
     return _render(decision)
 
 

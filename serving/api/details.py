@@ -103,7 +103,7 @@ def details(service: Service, topic: Topic, query: DetailsQuery) -> Details:
 
 def _related(detail: Detail, snapshot: Snapshot, woeid: int) -> list[str]:
     rules, withheld = snapshot.editor.rules, snapshot.withheld(woeid)
-    related = (name for name in detail.related if name_key(name) not in withheld)
+    related = (name for name in detail.related if name_key(name) not in withheld.telling)
     return [name for name in related if rules.may_suggest(name, snapshot.now)]
 
 
@@ -129,7 +129,7 @@ def _find(snapshot: Snapshot, woeid: int, topic: str) -> Entry:
     entries = [*snapshot.listing(woeid).entries, *snapshot.rising(woeid)]
     for lang in snapshot.languages(woeid):
         entries += snapshot.listed(woeid, lang) + snapshot.rising(woeid, lang)
-    if found := [entry for entry in entries if key in entry.keys]:
+    if found := [entry for entry in entries if key in entry.names.every]:
         return min(found, key=lambda entry: name_key(entry.trend.name) != key)
     raise NotFound(f"that topic is not trending in {snapshot.places.by_id[woeid].name}")
 

@@ -118,7 +118,7 @@ def _category_of(topic: str | None, home: int | None, service: Service) -> str |
     snapshot, key = service.mirror.snapshot, name_key(topic or "")
     regions = service.places.lineage(home or WORLD)
     entries = (entry for region in regions for entry in snapshot.listed(region))
-    return next((entry.trend.category for entry in entries if key in entry.keys), None)
+    return next((entry.trend.category for entry in entries if key in entry.names.every), None)
 
 
 def _render(user: str, profile: Profile, accounts: list[str]) -> UserProfile:

@@ -11,7 +11,7 @@ from serving.personal.blend import personal_board
 from serving.promotion import promoted_row
 from serving.render import DEFAULT_COUNT, location
 from serving.service import Service
-from serving.shapes import Heading, TrendList, TrendRow
+from serving.shapes import Heading, Location, TrendList, TrendRow
 from sinks.redis.profiles import Profile, Profiles
 from udfs.places.tree import WORLD
 
@@ -39,6 +39,18 @@ class AvailablePlace(Struct):
     kind: str
     parent: int | None
     country_code: str | None
+
+
+class PlacesQuery(Struct):
+    count: Count = 10
+
+
+class LivelyPlace(Location):
+    top_trend: str
+
+
+class Lively(Struct):
+    locations: list[LivelyPlace]
 
 
 class Available(Struct):
@@ -91,6 +103,19 @@ def available(service: Service) -> Available:
             for place in service.places.by_id.values()
         ]
     )
+
+
+@routes("GET /api/v1/trends/places")
+def lively_places(service: Service, query: PlacesQuery) -> Lively:
+    """The countries and cities with the strongest trends of their own."""
+    snapshot, tops = service.mirror.snapshot, []
+    for edition in snapshot.editions():
+        place = service.places.by_id.get(edition.board.woeid)
+        top = next(filter(snapshot.is_current, edition.trends), None)
+        if top and place and place.woeid != WORLD:
+            tops.append((top.score, LivelyPlace(place.name, place.woeid, top.name)))
+    tops.sort(key=lambda pair: -pair[0])
+    return Lively([place for _, place in tops[: query.count]])
 
 
 def _profile(user: str, service: Service) -> Profile | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, get_args
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from serving.boards.stories import Names
 from serving.moderation.rules import Rules
 from serving.moderation.terms import name_key
 from serving.render import render_trend
@@ -24,14 +25,14 @@ _decode = msgpack.Decoder(Board).decode
 class Candidate(NamedTuple):
     """A row as personalised boards take it, prepared here so that no request has to."""
 
-    keys: frozenset[str]
+    names: Names
     category: str | None  # Its key.
     rows: dict[Reason, TrendRow]
 
     @classmethod
-    def of(cls, row: TrendRow, keys: frozenset[str]) -> Self:
+    def of(cls, row: TrendRow) -> Self:
         rows = {reason: replace(row, reason=reason) for reason in REASONS}
-        return cls(keys, row.category and name_key(row.category), rows)
+        return cls(Names.of(row.name, row.aliases), row.category and name_key(row.category), rows)
 
 
 class Entry(Struct, gc=False):
@@ -40,12 +41,8 @@ class Entry(Struct, gc=False):
     trend: Trend
     row: TrendRow
     region: str
-    keys: frozenset[str]  # Of its name and its aliases.
+    names: Names
     candidate: Candidate
-
-
-def keys_of(trend: Trend) -> frozenset[str]:
-    return frozenset(map(name_key, (trend.name, *trend.aliases)))
 
 
 class Editor:
@@ -68,8 +65,12 @@ class Edition:
         self._rules, self._summaries, self._api = editor.rules, editor.summaries, editor.api
 
     @cached_property
+    def trends(self) -> list[Trend]:
+        return self._rules.listed(self.board)
+
+    @cached_property
     def listed(self) -> list[Entry]:
-        return list(map(self._entry, self._rules.listed(self.board)))
+        return list(map(self._entry, self.trends))
 
     @cached_property
     def rising(self) -> list[Entry]:
@@ -80,9 +81,8 @@ class Edition:
         return self._rules.waiting(self.board)
 
     @cached_property
-    def withheld(self) -> frozenset[str]:
-        """The keys of the topics that wait for a moderator."""
-        return frozenset().union(*map(keys_of, self.waiting))
+    def withheld(self) -> Names:
+        return Names.joined(Names.of(trend.name, trend.aliases) for trend in self.waiting)
 
     def _entry(self, trend: Trend) -> Entry:
         row = render_trend(trend, self.board.woeid, self._api)
@@ -91,8 +91,8 @@ class Edition:
             row.context, row.context_source = summary.text, "model"
         elif trend.context and self._rules.hides(trend.context):
             row.context = row.context_source = None
-        region, keys = region_of(self.board.woeid, self.board.lang), keys_of(trend)
-        return Entry(trend, row, region, keys, Candidate.of(row, keys))
+        region, candidate = region_of(self.board.woeid, self.board.lang), Candidate.of(row)
+        return Entry(trend, row, region, candidate.names, candidate)
 
 
 def summary_id(trend: Trend, woeid: int) -> str:

@@ -9,6 +9,7 @@ from msgspec import UNSET
 
 from serving.boards.edition import Edition, Editor, Entry
 from serving.boards.replica import Replica
+from serving.boards.stories import Names
 from serving.moderation.terms import name_key
 from serving.render import location, render_activity
 from serving.shapes import TrendRow, moment
@@ -73,14 +74,14 @@ class Snapshot:
         activity = self.activity.get(_topic_key(name))
         if not activity or self.heading(WORLD)["stale"] or self.editor.rules.hides(name):
             return None
-        if any(name_key(name) in self.withheld(region) for region in self.places.lineage(woeid)):
+        if any(name_key(name) in self.withheld(r).telling for r in self.places.lineage(woeid)):
             return None
         return render_activity(name, activity, self.editor.api)
 
-    def withheld(self, woeid: int) -> frozenset[str]:
-        """The keys of the topics that wait for a moderator in a region."""
+    def withheld(self, woeid: int) -> Names:
+        """The stories that wait for a moderator in a region."""
         edition = self.edition(woeid)
-        return edition.withheld if edition else frozenset()
+        return edition.withheld if edition else Names.joined([])
 
     def edition(self, woeid: int, lang: str | None = None) -> Edition | None:
         copy = self.replica.copies.get(region := region_of(woeid, lang))
@@ -142,5 +143,5 @@ class Snapshot:
 
     def _additions(self, woeid: int, own: list[Entry], others: Iterable[Entry]) -> list[Entry]:
         """Those of another board's entries that this region neither shows nor holds."""
-        taken = self.withheld(woeid).union(*(entry.keys for entry in own))
-        return [entry for entry in others if taken.isdisjoint(entry.keys)]
+        taken = Names.joined([self.withheld(woeid), *(entry.names for entry in own)])
+        return [entry for entry in others if not taken.overlaps(entry.names)]

@@ -23,8 +23,11 @@ class Rules:
             [*settings.blocked_terms, *(ban.topic for ban in self.bans if not ban.is_pattern)],
             [*settings.blocked_patterns, *(ban.topic for ban in self.bans if ban.is_pattern)],
         )
-        self._cleared = _latest_ends(d for d in standing if d.action == "clear")
-        self._approved = _latest_ends(d for d in standing if d.action in ("clear", "approve"))
+        # An approval goes with the story if it takes another of its names. The job does that for
+        # a clearance, and here a cleared story's loose aliases must not let a campaign through.
+        passed = sorted((d for d in standing if d.action in ("clear", "approve")), key=_end)
+        self._cleared = {name_key(d.topic): _end(d) for d in passed if d.action == "clear"}
+        self._approved = {name_key(name): _end(d) for d in passed for name in (d.topic, *d.aliases)}
         self._require_approval = settings.require_approval
 
     def hides(self, text: str) -> bool:
@@ -72,11 +75,3 @@ class Rules:
 
 def _end(decision: Decision) -> float:
     return math.inf if decision.until is None else decision.until
-
-
-def _latest_ends(decisions: Iterable[Decision]) -> dict[str, float]:
-    return {
-        name_key(name): _end(decision)
-        for decision in sorted(decisions, key=_end)
-        for name in (decision.topic, *decision.aliases)
-    }

@@ -10,21 +10,30 @@ const WHY_EMPTY = {
 
 export const board = {
   load: ({ woeid }) =>
-    Promise.all([call(`api/v1/trends?woeid=${woeid}`), call(`api/v1/trends/rising?woeid=${woeid}&count=10`)]),
+    Promise.all(
+      [`?woeid=${woeid}`, `/rising?woeid=${woeid}&count=10`, "/places?count=7"].map((rest) =>
+        call(`api/v1/trends${rest}`),
+      ),
+    ),
   title: ([{ location }]) => `Trends: ${location.name}`,
-  render([listing, rising]) {
+  render([listing, rising, lively]) {
     const { location, trends, filled_from: country } = listing;
-    const heading = location.woeid === 1 ? "Trending worldwide" : ["Trending in ", name(location.name)];
+    const heading =
+      location.woeid === 1 ? "Trending worldwide" : ["Trending in ", name(location.name)];
     return [
       h("div.stack.tight", h("h1", heading), freshness(listing)),
       notes(listing),
-      country && h("p.note", `${location.name} is quiet, so its board is filled from ${country.name}.`),
+      country &&
+        h("p.note", `${location.name} is quiet, so its board is filled from ${country.name}.`),
       h(
         "div.columns",
         trends.length > 0
-          ? h("ol.card.board", trends.map((trend, i) => row(trend, i + 1, listing)))
+          ? h(
+              "ol.card.board",
+              trends.map((trend, i) => row(trend, i + 1, listing)),
+            )
           : h("p.card", WHY_EMPTY[listing.status]),
-        card("Rising", risingList(rising)),
+        h("div.stack", card("Rising", risingList(rising)), elsewhere(lively, location)),
       ),
     ];
   },
@@ -42,6 +51,15 @@ function row(trend, rank, { location, filled_from: country }) {
     ),
     h("div.volume", sparkline(trend.sparkline), `${compact(trend.tweet_volume_1h)} in 1 h`),
   );
+}
+
+function elsewhere({ locations }, here) {
+  const places = locations.filter((place) => place.woeid !== here.woeid);
+  const item = (place) => [
+    h("a", { href: `#/${place.woeid}` }, name(place.name)),
+    h("p.soft", name(place.top_trend)),
+  ];
+  return places.length > 0 && card("Elsewhere", list(places, item));
 }
 
 function risingList({ location, trends }) {

@@ -13,10 +13,16 @@ function filled(values, top) {
   return [h("path.area", { d: `${d}L100,100L0,100Z` }), h("path", { d })];
 }
 
-export function sparkline(values) {
-  const label = `Posts in each of the last hours: ${values.join(", ")}`;
-  return values.length > 0 &&
-    h("svg.sparkline", { ...box, role: "img", "aria-label": label }, filled(values, Math.max(...values, 1)));
+export function sparkline(hours) {
+  const [top, width] = [Math.max(...hours, 1), 100 / hours.length];
+  const bar = (posts, i) =>
+    `M${(i + 0.2) * width},100V${94 - (94 * posts) / top}H${(i + 1) * width}V100Z`;
+  const label = `Posts in each of the last hours: ${hours.join(", ")}`;
+  return h(
+    "svg.sparkline",
+    { ...box, role: "img", "aria-label": label },
+    h("path.bars", { d: hours.map(bar).join("") }),
+  );
 }
 
 /** Posts a minute, against what would have been normal. */
@@ -30,15 +36,26 @@ export function chart(minutes) {
   const pointermove = ({ clientX, currentTarget }) => {
     const { left, width } = currentTarget.getBoundingClientRect();
     const minute = minutes[Math.round(((clientX - left) / width) * (minutes.length - 1))];
-    if (minute) readout.textContent = `${when(minute.time)}: ${minute.count}, expected ${compact(minute.expected)}`;
+    if (minute)
+      readout.textContent = `${when(minute.time)}: ${minute.count}, expected ${compact(minute.expected)}`;
   };
   const pointerleave = () => (readout.textContent = scale);
   return h(
     "figure.stack.tight",
-    h("figcaption.spread.soft", readout, h("span.row", h("span.key", "Observed"), h("span.key.expected", "Expected"))),
+    h(
+      "figcaption.spread.soft",
+      readout,
+      h("span.row", h("span.key", "Observed"), h("span.key.expected", "Expected")),
+    ),
     h(
       "svg.plot",
-      { ...box, role: "img", "aria-label": `Observed against expected posts. ${scale}.`, pointermove, pointerleave },
+      {
+        ...box,
+        role: "img",
+        "aria-label": `Observed against expected posts. ${scale}.`,
+        pointermove,
+        pointerleave,
+      },
       h("path.grid", { d: "M0,0H100M0,50H100" }),
       filled(observed, top),
       h("path.expected", { d: line(expected, top) }),

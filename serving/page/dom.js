@@ -23,7 +23,11 @@ export const name = (text) => h("bdi", text);
 
 export const card = (title, ...content) => h("section.card", h("h2", title), content);
 
-export const list = (items, render) => h("ul.plain", items.map((item) => h("li", render(item))));
+export const list = (items, render) =>
+  h(
+    "ul.plain",
+    items.map((item) => h("li", render(item))),
+  );
 
 export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
 

@@ -29,7 +29,8 @@ async function refresh() {
     show(JSON.stringify(data), () => here.view.render(data, refresh));
   } catch (error) {
     if (turn !== latest) return;
-    if (error.status === 404 || error.status === 400) show(location.hash, () => missing(here, error));
+    if (error.status === 404 || error.status === 400)
+      show(location.hash, () => missing(here, error));
     else warn("The service does not answer. Trying again.");
   }
 }
@@ -63,7 +64,9 @@ function navigate() {
   return refresh();
 }
 
-addEventListener("hashchange", () => navigate().then(() => (scrollTo(0, 0), main.focus({ preventScroll: true }))));
+addEventListener("hashchange", () =>
+  navigate().then(() => (scrollTo(0, 0), main.focus({ preventScroll: true }))),
+);
 setInterval(() => document.hidden || route().view.isStill || refresh(), REFRESH_MS);
 navigate();
 offerPlaces(document.getElementById("search"));

@@ -25,9 +25,16 @@ export const notes = ({ notice, stale }) => [
 
 export const posts = (items) =>
   list(items, (post) => [
-    h("p.spread.soft", name(`@${post.author}`), h("span.number", outside(post.url, when(post.created_at)))),
+    h(
+      "p.spread.soft",
+      name(`@${post.author}`),
+      h("span.number", outside(post.url, when(post.created_at))),
+    ),
     h("p.post", { dir: "auto" }, post.text),
   ]);
 
 export const coverage = (items) =>
-  list(items, (item) => [h("p", { dir: "auto" }, outside(item.url, item.title)), h("p.soft", name(item.source))]);
+  list(items, (item) => [
+    h("p", { dir: "auto" }, outside(item.url, item.title)),
+    h("p.soft", name(item.source)),
+  ]);

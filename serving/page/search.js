@@ -18,13 +18,19 @@ export async function offerPlaces(form) {
     location.hash = `#/${place.woeid}`;
   };
   form.addEventListener("submit", go);
-  form.addEventListener("input", (event) => event.inputType === "insertReplacementText" && go(event));
+  form.addEventListener(
+    "input",
+    (event) => event.inputType === "insertReplacementText" && go(event),
+  );
   form.place.list.append(...(await loading).map(({ label }) => h("option", { value: label })));
 }
 
 function labelled(places) {
   const names = new Map(places.map((place) => [place.woeid, place.name]));
   return places
-    .map((place) => ({ ...place, label: place.parent > 1 ? `${place.name}, ${names.get(place.parent)}` : place.name }))
+    .map((place) => ({
+      ...place,
+      label: place.parent > 1 ? `${place.name}, ${names.get(place.parent)}` : place.name,
+    }))
     .sort((a, b) => a.label.localeCompare(b.label));
 }

@@ -4,16 +4,22 @@ import { card, compact, h, list, name, percent, when } from "./dom.js";
 import { coverage, freshness, notes, posts, tags, trendLink } from "./parts.js";
 
 export const trend = {
-  load: ({ woeid, topic }) => call(`api/v1/trends/${encodeURIComponent(topic)}/details?woeid=${woeid}`),
+  load: ({ woeid, topic }) =>
+    call(`api/v1/trends/${encodeURIComponent(topic)}/details?woeid=${woeid}`),
   title: (details) => details.topic,
   render(details) {
     const { location, summary, top_tweets: top } = details;
     return [
       h("p", h("a", { href: `#/${location.woeid}` }, "← ", name(location.name))),
-      h("div.stack.tight", h("div.row", h("h1", name(details.topic)), tags(details.trend)), freshness(details)),
+      h(
+        "div.stack.tight",
+        h("div.row", h("h1", name(details.topic)), tags(details.trend)),
+        freshness(details),
+      ),
       notes(details),
       summary && h("p.summary", { dir: "auto" }, summary),
-      details.summary_source === "model" && h("p.soft", "Written by a model, from the posts. It can be wrong."),
+      details.summary_source === "model" &&
+        h("p.soft", "Written by a model, from the posts. It can be wrong."),
       h(
         "div.columns",
         h(
@@ -47,14 +53,34 @@ function aroundTheSurge({ volume_timeseries: minutes, trend, as_of }) {
 function asides({ location, trend, related_topics: related, demographics, coverage: reports }) {
   const { top_geos: places, top_age_groups: ages } = demographics;
   const link = (topic) => h("a", { href: trendLink(location.woeid, topic) }, name(topic));
+  const others = related.filter((topic) => !trend.aliases.includes(topic));
   return [
-    trend.aliases.length > 0 && card("Also known as", h("p.row", trend.aliases.map((alias) => h("bdi.tag", alias)))),
-    related.length > 0 && card("Related topics", list(related, link)),
+    trend.aliases.length > 0 &&
+      card(
+        "In this story",
+        h(
+          "p.row",
+          trend.aliases.map((alias) => h("bdi.tag", alias)),
+        ),
+      ),
+    others.length > 0 && card("Related topics", list(others, link)),
     reports.length > 0 && card("Reported elsewhere", coverage(reports)),
-    places.length > 0 && card("Top places", places.map((place) => share(place.name, place.share))),
-    ages.length > 0 && card("Age groups", ages.map((age) => share(age.age_group, age.share))),
+    places.length > 0 &&
+      card(
+        "Top places",
+        places.map((place) => share(place.name, place.share)),
+      ),
+    ages.length > 0 &&
+      card(
+        "Age groups",
+        ages.map((age) => share(age.age_group, age.share)),
+      ),
   ];
 }
 
 const share = (label, value) =>
-  h("label", h("span.spread", name(label), h("span.soft.number", percent(value))), h("progress", { value }));
+  h(
+    "label",
+    h("span.spread", name(label), h("span.soft.number", percent(value))),
+    h("progress", { value }),
+  );

@@ -49,18 +49,21 @@ def personal_board(
 class _Seats:
     def __init__(self, count: int) -> None:
         self._free = count
-        self._taken: set[str] = set()
+        self._telling, self._every = set[str](), set[str]()  # The `Names` of those seated.
         self._categories: dict[str | None, int] = defaultdict(int)
         self._rows: dict[Reason, list[TrendRow]] = {reason: [] for reason in SHARES}
 
     def fill(self, reason: Reason, candidates: Iterator[Candidate], share: int) -> None:
-        seated, taken, alike = self._rows[reason], self._taken, self._categories
+        seated, alike = self._rows[reason], self._categories
         before = len(seated)
         wanted = before + min(share, self._free)
-        for keys, category, rows in candidates if wanted > before else ():
-            if (not category or alike[category] < MOST_OF_A_CATEGORY) and taken.isdisjoint(keys):
+        for (telling, every), category, rows in candidates if wanted > before else ():
+            if category and alike[category] >= MOST_OF_A_CATEGORY:
+                continue
+            if telling.isdisjoint(self._every) and every.isdisjoint(self._telling):
                 alike[category] += 1
-                taken |= keys
+                self._telling |= telling
+                self._every |= every
                 seated.append(rows[reason])
                 if len(seated) == wanted:
                     break
@@ -95,7 +98,7 @@ def _followed(pool: Pool, topics: list[str], snapshot: Snapshot, woeid: int) -> 
         yield pool.surging[rank]
     busy = [row for topic in topics if (row := snapshot.active(topic, woeid))]
     for row in sorted(busy, key=lambda row: -row.tweet_volume_1h):
-        yield Candidate.of(row, frozenset([name_key(row.name)]))
+        yield Candidate.of(row)
 
 
 def _pool(snapshot: Snapshot, woeid: int, lang: str | None) -> Pool:
@@ -103,13 +106,13 @@ def _pool(snapshot: Snapshot, woeid: int, lang: str | None) -> Pool:
     board = [entry.candidate for entry in snapshot.listing(woeid, lang).entries]
     around = [snapshot.listed(region, lang) for region in regions[1:]]
     rising = [snapshot.rising(region, lang) for region in regions]
-    more = [e.candidate for e in chain(*around, *rising) if withheld.isdisjoint(e.keys)]
+    more = [e.candidate for e in chain(*around, *rising) if not withheld.overlaps(e.names)]
     return Pool(board, board + more, _ranks(board + more))
 
 
 def _ranks(candidates: Iterable[Candidate]) -> dict[str, list[int]]:
     ranks: dict[str, list[int]] = defaultdict(list)
-    for rank, (keys, category, _) in enumerate(candidates):
+    for rank, ((_, keys), category, _) in enumerate(candidates):
         for key in (*keys, category) if category else keys:
             ranks[key].append(rank)
     return ranks

@@ -67,9 +67,9 @@ class Notifications(Extension[Work]):
                 return self._push(Step(step.id, push), entry, now)
 
     def _audiences(self, event: TrendEvent, entry: Entry) -> Iterator[Step[Work]]:
-        category = entry.trend.category
+        names, category, _ = entry.candidate
         if entry.trend.type == "breaking":
-            for key in entry.keys | {name_key(category)} if category else entry.keys:
+            for key in names.every | {category} if category else names.every:
                 yield _step(Reach(event, key))
 
     def _reach(self, page: Reach, entry: Entry, now: float) -> Iterator[Step[Work]]:
@@ -84,7 +84,7 @@ class Notifications(Extension[Work]):
         sender, most = key_for(name_of(event), page.key), self.settings.notifications_per_day
         notifications = [
             Notification(key_for(user, event.trend_id), user, _reason(caring[user], entry))
-            for user in claim_notifications(store, list(caring), sender, entry.keys, most, now)
+            for user in claim_notifications(store, list(caring), sender, entry.names, most, now)
         ]
         if notifications:
             yield Step(f"push {_step(page).id}", Push(event=event, notifications=notifications))
@@ -111,4 +111,4 @@ def _step(page: Reach, due: float = 0) -> Step[Work]:
 
 def _reason(profile: Profile, entry: Entry) -> Reason:
     followed = map(name_key, profile.followed_topics)
-    return "interest" if entry.keys.isdisjoint(followed) else "followed"
+    return "interest" if entry.names.every.isdisjoint(followed) else "followed"

@@ -1,6 +1,6 @@
 """Limits that hold across processes: notifications for each user, and calls in an hour."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec import json
 
@@ -9,18 +9,24 @@ from sinks.redis.store import Store
 
 DAY_SECONDS = 24 * 3600
 
-# Each notification of the last day is a JSON list: its sender, then the story's keys.
+# Each notification of the last day is JSON: its sender, the story's telling names, all its names.
 CLAIM = """
+local function meet(these, those)
+  for _, this in ipairs(these) do
+    for _, that in ipairs(those) do
+      if this == that then return true end
+    end
+  end
+end
+
 local claim, now, day, most = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - day)
-local wanted, sent = cjson.decode(claim), redis.call('ZRANGE', KEYS[1], 0, -1)
-local names = {}
-for i = 2, #wanted do names[wanted[i]] = true end
+local new, sent = cjson.decode(claim), redis.call('ZRANGE', KEYS[1], 0, -1)
 local refused = #sent >= most
 for _, entry in ipairs(sent) do
-  local earlier = cjson.decode(entry)
-  if earlier[1] == wanted[1] then return 1 end
-  for i = 2, #earlier do refused = refused or names[earlier[i]] end
+  local old = cjson.decode(entry)
+  if old[1] == new[1] then return 1 end
+  refused = refused or meet(old[2], new[3]) or meet(old[3], new[2])
 end
 if refused then return 0 end
 redis.call('ZADD', KEYS[1], now, claim)
@@ -28,9 +34,11 @@ redis.call('EXPIRE', KEYS[1], day)
 return 1
 """
 
+Story = tuple[frozenset[str], frozenset[str]]
+
 
 def claim_notifications(
-    store: Store, users: Sequence[str], sender: str, story: Collection[str], most: int, now: float
+    store: Store, users: Sequence[str], sender: str, story: Story, most: int, now: float
 ) -> list[str]:
     """Those who have not heard of this story in the last day, nor of `most` others.
 

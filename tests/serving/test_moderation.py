@@ -59,6 +59,7 @@ def test_a_suppressed_topic_is_on_no_route(api):
         "/api/v1/trends?user_id=u",
         f"/api/v1/trends?woeid={LEEDS}",
         "/api/v1/trends/rising",
+        "/api/v1/trends/places",
         "/api/v1/trends/tags",
         "/1.1/trends/place.json?id=1",
         "/2/trends/by/woeid/1",
@@ -148,7 +149,7 @@ def test_a_cleared_hold_is_listed_at_once_and_the_job_is_told_when_kafka_is_back
     api.service.start()
     eventually(lambda: sent)
     api.service.stop()
-    assert (sent[0]["type"], sent[0]["topic"]) == ("clear", "Quake")
+    assert (sent[0]["type"], sent[0]["topic"]) == ("clear", "quake")
 
 
 def test_spam_is_blocked_and_logged_with_who_why_and_the_evidence(api, tmp_path):

@@ -19,7 +19,9 @@ MARKUP = '"><img src=x onerror="document.title=1"><script>document.title=1</scri
 ARABIC = "#كسوف_الشمس"
 
 MARKED_UP = {"aliases": [MARKUP], "context": MARKUP, "category": MARKUP}
-PAGE = detail(MARKUP, "اختفت الشمس!", related=[MARKUP], places={UK: 1.0}, age_groups={MARKUP: 1.0})
+PAGE = detail(
+    MARKUP, "اختفت الشمس!", related=[f"see {MARKUP}"], places={UK: 1.0}, age_groups={MARKUP: 1.0}
+)
 HELD = [hold(f"held {MARKUP}", detail=PAGE, suspicion=Suspicion(0.9, {}, [MARKUP])), hold("#Quake")]
 WORLD = board(
     trend(MARKUP, detail=PAGE, **MARKED_UP),

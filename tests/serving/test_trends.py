@@ -119,6 +119,32 @@ def test_a_quiet_city_is_filled_from_its_country_and_says_so(api):
     assert api.names(f"woeid={LONDON}") == list("abcde")
 
 
+def test_a_loose_alias_does_not_make_two_stories_one(api):
+    api.publish(
+        board(trend("Fold", aliases=["announces", "#FoldLaunch"]), woeid=LONDON),
+        board(
+            trend("Budget", aliases=["announces"]),
+            trend("new phone", aliases=["Fold launch"]),
+            woeid=UK,
+        ),
+    )
+    assert api.names(f"woeid={LONDON}") == ["Fold", "Budget"]
+
+
+def test_the_liveliest_places(api):
+    api.publish(
+        board("everywhere"),
+        board(trend("rain", score=5), woeid=UK),
+        board(trend("banned", score=9), trend("tube", score=7), woeid=LONDON),
+        board(woeid=JAPAN),
+    )
+    api.post("/internal/trends/suppress", topic="banned")
+    assert api.get("/api/v1/trends/places")["locations"] == [
+        {"name": "London", "woeid": LONDON, "top_trend": "tube"},
+        {"name": "United Kingdom", "woeid": UK, "top_trend": "rain"},
+    ]
+
+
 def test_a_language_has_its_trends_from_the_place_and_from_its_own_board(api):
     welsh = {"lang": "cy"}
     api.publish(
