@@ -20,6 +20,7 @@ from udfs.ranking.editor import Editor
 from udfs.ranking.settings import RankingSettings
 from udfs.scoring.settings import ScoringSettings
 from udfs.trust.accounts import Accounts
+from udfs.trust.court import Court
 from udfs.trust.settings import TrustSettings
 
 
@@ -60,8 +61,9 @@ def _recall(_: int, settings: JobSettings) -> Step:
 
 
 def _boards(shard: int, settings: JobSettings) -> Step:
-    assessor = Assessor(settings.trust, settings.scoring, spacy_model())
-    return Boards(shard, assessor, Editor(settings.tree, settings.ranking))
+    court = Court(settings.trust, settings.scoring.min_accounts)
+    assessor = Assessor(court, settings.scoring, spacy_model())
+    return Boards(shard, assessor, Editor(settings.tree, settings.ranking, assessor))
 
 
 ACCOUNTS = Stage("accounts", frozenset({Cargo.RECORDS}), _accounts)

@@ -11,7 +11,6 @@ from jobs.direct import Engine
 from udfs.counting.topics import Topics
 from udfs.parcels import Cargo, Parcel
 from udfs.ranking import admission
-from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Board
 from udfs.ranking.boards import Boards
 from udfs.ranking.candidate import Candidate
@@ -39,7 +38,6 @@ class Moment(NamedTuple):
 class _Watcher(Editor):
     """An editor that also notes where one topic stood on each board of one region."""
 
-    assessor: Assessor
     woeid: int
     topic: int
     standings: dict[int, Standing] = field(default_factory=dict)
@@ -50,26 +48,23 @@ class _Watcher(Editor):
         if region_id == self.woeid:
             self.warm_from = self.warm_from or (tick if region.is_warm else None)
             if candidate := region.candidates.get(self.topic):
-                weights = [witness.weight for witness in candidate.witnesses.values()]
+                weights = [witness.weight for witness in candidate.sample.witnesses()]
                 trust = sum(weights) / len(weights) if weights else None
                 self.standings[tick] = self._standing(region, candidate, tick)._replace(trust=trust)
         return board
 
     def _standing(self, region: Region, candidate: Candidate, tick: int) -> Standing:
-        story = region.stories.get(candidate.story or 0)
-        if candidate.is_held and candidate.verdict and (not story or story.is_held):
-            return Standing("held", "; ".join(candidate.verdict.suspicion.reasons))
+        story = region.stories.get(candidate.story)
+        if candidate.is_held and (suspicion := self.assessor.suspicion(candidate)):
+            return Standing("held", "; ".join(suspicion.reasons))
         if story and story.shown:
             part = "as" if story.lead == self.topic else "under"
             return Standing("listed", f"{part} {story.name}", score=story.shown.score)
-        if story:
-            return Standing("surging", "its story is below a fixed floor, or off the board's end")
-        if not candidate.reading.until:
-            return Standing("rising", "not yet enough evidence")
-        if not admission.is_surging(candidate, self.assessor):
-            return Standing("surging", "too few distinct accounts with posts that still stand")
-        bar = admission.bar_to_leading(candidate, tick, self.assessor)
-        return Standing("surging", bar or "it waits for more posts")
+        bar = admission.bar_to_joining(candidate, self.assessor) or admission.bar_to_leading(
+            candidate, region.candidates, tick, self.assessor
+        )
+        outcome = "surging" if candidate.reading.until else "rising"
+        return Standing(outcome, bar or "its story is below a fixed floor, or off the board's end")
 
 
 def explain(
@@ -84,15 +79,10 @@ def explain(
     boards.editor = watcher = _Watcher(
         settings.tree, settings.ranking, boards.assessor, woeid, topic
     )
-    readings = [
-        Reading(*row)
-        for records in batches
-        for item in engine.advance(records)
-        if isinstance(item, Parcel) and item.cargo == Cargo.READINGS
-        for row in item.rows.filter(pl.col("purpose") != BUSY, region=woeid, topic=topic)
-        .select(Reading.__struct_fields__)
-        .rows()
-    ]
+    sent = (item for records in batches for item in engine.advance(records))
+    parcels = (item for item in sent if isinstance(item, Parcel) and item.cargo == Cargo.READINGS)
+    own = (p.rows.filter(pl.col("purpose") != BUSY, region=woeid, topic=topic) for p in parcels)
+    readings = [reading for rows in own for reading in Reading.all_in(rows)]
     return [
         Moment(r, watcher.standings.get(r.tick) or _calm(r, watcher.warm_from, settings))
         for r in readings

@@ -29,8 +29,7 @@ def trend_updates(records: DataStream, settings: JobSettings) -> DataStream:
     accounts = run(ACCOUNTS, records)  # Topics, trust, one voice an account.
     topics = after(TOPICS, accounts)  # Counts by region and topic; the test for a surge.
     recall = after(RECALL, accounts, topics)  # The posts behind each surge.
-    boards = after(BOARDS, accounts, topics, recall)  # Holds, stories, names, order.
-    return boards
+    return after(BOARDS, accounts, topics, recall)  # Holds, stories, names, order.
 
 
 def job_options(settings: JobSettings) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Files through the job, on an embedded Flink."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -23,13 +23,13 @@ from udfs.ranking.board import Update
 
 def replay_files(
     paths: Sequence[Path], settings: JobSettings, parallelism: int
-) -> Iterator[Update]:
+) -> Generator[Update, None, None]:
     return replay(sorted_posts(paths, settings), settings, parallelism)
 
 
 def replay(
     batches: Iterable[pl.DataFrame], settings: JobSettings, parallelism: int = 1
-) -> Iterator[Update]:
+) -> Generator[Update, None, None]:
     """`batches` are in time order, and split no tick. Each shard's updates come in order."""
     shards = settings.counting.shards
     if parallelism > shards:

@@ -8,7 +8,7 @@ from udfs.clock import MS_PER_TICK
 from udfs.parcels import Cargo, Parcel, by_shard
 from udfs.slots import keys_of
 from udfs.topics.extract import language_numbers
-from udfs.trust.facts import MS_PER_DAY, profile_weight
+from udfs.trust.facts import profile_weight
 from udfs.trust.settings import TrustSettings
 
 OWN_TICK = (pl.col("time") // MS_PER_TICK).cast(pl.Int32).alias("tick")
@@ -38,7 +38,7 @@ def keyed(records: pl.DataFrame, trust: TrustSettings) -> pl.DataFrame:
         post=_keys(records["id"]),
         original=originals.scatter(reposts, _keys(records["repost_of"].gather(reposts))),
         language=language_numbers(records["lang"]),
-        born=(pl.col("account_created") // MS_PER_DAY).cast(pl.Int32),
+        born=(pl.col("account_created") // 3_600_000).cast(pl.Int32),
         profile_weight=profile_weight(trust),
     )
 

@@ -30,8 +30,8 @@ def explain(
     """Show a topic's counts over time, and say why it was or was not listed."""
     from jobs import explanation
     from jobs.dataflow import JobSettings
-    from jobs.reading.report import printable
     from jobs.progress import sorted_posts
+    from jobs.reading.report import printable
     from udfs.errors import UserError
 
     settings = JobSettings.load()

@@ -18,19 +18,19 @@ Size = Annotated[int, AfterValidator(_power_of_two)]
 
 
 class CountingSettings(Tunables):
-    shards: int = Field(8, ge=1, le=256)
+    shards: int = Field(default=8, ge=1, le=256)
     """Keys that each step's state is divided under: the most subtasks that can share its work."""
     rows: Size = 2**15
     """Exact rows in a shard, each for one topic in one region. A row takes 1 KB."""
     sketch_width: Size = 2**15
     """Columns of the world's sketch in a shard. A country has an eighth of that, a city a 32nd."""
-    sketch_seeds: tuple[int, ...] = Field((1, 2, 3), min_length=1, max_length=8)
+    sketch_seeds: tuple[int, ...] = Field(default=(1, 2, 3), min_length=1, max_length=8)
     """A hash seed for each row of a sketch."""
     accounts: Size = 2**17
     """Accounts whose conduct a shard remembers, and half as many as the post ids that it does."""
     voices: Size = 2**20
     """Pairs of account and topic that a shard remembers. Each takes 12 bytes."""
-    recent_posts: int = Field(30_000, ge=100)
+    recent_posts: int = Field(default=30_000, ge=100)
     """Newest posts that a shard keeps as evidence, beside the newest few of each place."""
 
     def require_same(self, saved: dict[str, Any]) -> None:

@@ -74,7 +74,7 @@ class Topics:
         yield from by_shard(Cargo.READINGS, with_region_shard(readings, self._shards))
 
     def _pulses(self, changes: pl.DataFrame, tick: int) -> Parcel:
-        """Every topic shard sees the same traffic, so each informs the region shard of its number."""
+        """All topic shards see the same traffic, so each tells the region shard of its number."""
         own = with_region_shard(changes, self._shards).filter(shard=self._shard).drop("shard")
         clock = pl.DataFrame([(int(tick), 0, False)], own.schema, orient="row")
         return Parcel(Cargo.PULSES, self._shard, own.vstack(clock))

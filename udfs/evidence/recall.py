@@ -13,7 +13,7 @@ from udfs.counting.regions import regions_of
 from udfs.counting.settings import CountingSettings
 from udfs.counting.topics import with_region_shard
 from udfs.parcels import Cargo, Delivery, Parcel, by_shard, pack_rows, split, unpack_rows
-from udfs.places.tree import Places
+from udfs.places.tree import WORLD, Places
 
 _KEPT_OF_EACH_PLACE = 40
 _OLDEST_ASKED_FOR = 8 * HOUR
@@ -44,14 +44,17 @@ class Recall:
             self._kept[cargo] = _append(self._kept[cargo], new) if cargo in self._kept else new
         self._room -= len(delivery.get(Cargo.POSTS, ()))
         if Cargo.SUMMONS in delivery and Cargo.POSTS in self._kept:
-            witnesses = with_region_shard(self._answer(delivery[Cargo.SUMMONS]), self._shards)
+            witnesses = self._addressed(self._answer(delivery[Cargo.SUMMONS]))
             yield from by_shard(Cargo.WITNESSES, witnesses)
             if Cargo.REMOVALS in self._kept:
                 yield from by_shard(Cargo.REMOVALS, self._removals_of(witnesses))
 
-    @property
-    def _shards(self) -> int:
-        return self._settings.shards
+    def _addressed(self, witnesses: pl.DataFrame) -> pl.DataFrame:
+        """The world's go to every shard: they are the best sample by which to judge a topic."""
+        everywhere = pl.int_range(self._settings.shards, dtype=pl.Int32).implode()
+        shards = pl.when(region=WORLD).then(everywhere).otherwise(pl.concat_list("shard"))
+        addressed = with_region_shard(witnesses, self._settings.shards)
+        return addressed.with_columns(shard=shards).explode("shard")
 
     def _answer(self, summons: pl.DataFrame) -> pl.DataFrame:
         """A row for each post and region that asked for it, with the topics that it `answers`."""

@@ -1,6 +1,5 @@
 """A witness: one of the posts behind a surge."""
 
-import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
@@ -13,7 +12,7 @@ from udfs.topics import scanner
 from udfs.topics.extract import find_topics
 from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
 
-_CREDIT = re.compile(r'\b[RM]T:? ?@\w|["“]@\w+:')
+_CREDIT = r'\b[RM]T:? ?@\w|["“]@\w+:'
 
 
 class Witness(Struct, array_like=True, gc=False):
@@ -29,22 +28,19 @@ class Witness(Struct, array_like=True, gc=False):
     weight: float
     is_stranger: bool
     is_deleter: bool
-    born: int | None  # The day on which the account was made.
+    born: int | None  # When the account was made, in hours since the epoch.
     place: int
     language: int
     age_group: str | None
     sensitive: bool
+    is_own: bool  # It has a text, and is not passed on by the network's button or by hand.
     topics: list[int]  # These four run side by side.
     forms: list[int]
     starts: list[int]
     ends: list[int]
+    repeats: int = 0  # Earlier posts on the topic by its account.
     is_gone: bool = False
     deleted_soon: bool = False
-
-    @property
-    def is_passed_on(self) -> bool:
-        """A repost, by the network's button or by hand."""
-        return bool(self.original or ("@" in self.text and _CREDIT.search(self.text)))
 
     def span_of(self, topic: int) -> tuple[int, int]:
         at = self.topics.index(topic)
@@ -66,7 +62,11 @@ class Witness(Struct, array_like=True, gc=False):
 def witnesses_in(rows: pl.DataFrame) -> list[Witness]:
     found = find_topics(rows["text"], rows["topics"], rows["language"])
     facts = rows.with_columns(
-        pl.col("weight") / FULL_WEIGHT, given=pl.col("topics").fill_null("")
+        pl.col("weight") / FULL_WEIGHT,
+        given=pl.col("topics").fill_null(""),
+        is_own=(pl.col("original") == 0)
+        & (pl.col("text") != "")
+        & ~pl.col("text").str.contains(_CREDIT),
     ).select(Witness.__struct_fields__[: Witness.__struct_fields__.index("topics")])
     keys, forms, starts, ends = (column.tolist() for column in found[1:5])
     return [

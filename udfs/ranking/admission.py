@@ -1,48 +1,86 @@
-"""What a topic needs, beyond its counts, to join a story or to lead one."""
+"""What a topic needs, beyond its counts, to be part of a story or to lead one.
+
+A bar is given in words, which `groundswell explain` shows.
+"""
+
+from collections.abc import Mapping
 
 from udfs.clock import MINUTE
 from udfs.ranking.assessor import Assessor
 from udfs.ranking.candidate import Candidate
 from udfs.ranking.labels import Sort
-from udfs.ranking.story import Story
+from udfs.topics.spelling import key_of
+from udfs.trust.campaigns import Verdict
+
+_EVERYDAY_SURPRISE = 1.5
+_EVERYDAY_RATIO = 5
 
 
-def is_surging(candidate: Candidate, assessor: Assessor) -> bool:
-    """By the count, and by enough distinct accounts whose posts are still there."""
-    accounts = len(candidate.witnesses if candidate.is_held else candidate.standing())
-    enough = max(assessor.scoring.min_accounts, 0.3 * len(candidate.witnesses))
-    return bool(candidate.reading.until and candidate.label and accounts >= enough)
+def bar_to_joining(candidate: Candidate, assessor: Assessor) -> str | None:
+    reading, sample, scoring = candidate.reading, candidate.sample, assessor.scoring
+    if not reading.until:
+        return "not yet enough evidence"
+    accounts = len(sample if candidate.is_held else sample.standing())
+    if not candidate.label.spellings or accounts < max(scoring.min_accounts, 0.3 * len(sample)):
+        return "too few distinct accounts have posts that still stand"
+    if candidate.verdict == Verdict.UNSURE:
+        return "too few posts as yet to tell it from a campaign"
+    floor = reading.floor if candidate.verdict == Verdict.MIXED else 0
+    needed = max(floor, scoring.min_ratio * reading.normal_share * reading.posts)
+    if not candidate.story and reading.voices * candidate.organic_share < needed:
+        return "it would not surge without its suspect accounts"
+    return None
 
 
-def may_join(candidate: Candidate, story: Story) -> bool:
-    """Feeds copy every headline, so a word that some real people use too may join a listed story."""
-    if candidate.is_held == story.is_held:
-        return True
-    has_people = candidate.verdict is not None and candidate.verdict.organic >= 3
-    return candidate.is_held and has_people and candidate.sort != Sort.TAG
+def bar_to_leading(
+    candidate: Candidate, others: Mapping[int, Candidate], tick: int, assessor: Assessor
+) -> str | None:
+    """Everyday words need more than a name does."""
+    label, reading = candidate.label, candidate.reading
+    if label.sort == Sort.UNFIT:
+        return "filler, profanity and handles that are only addressed never name a trend"
+    if tick - candidate.surprised > max(5 * MINUTE, candidate.span):
+        return "its surge is no longer new"
+    if candidate.is_held and _is_copy_of_real_news(candidate, others, assessor):
+        return "it is only in copies of a headline about something that real people talk of"
+    if label.is_loose_phrase:
+        parts = [others.get(key_of(word)) for word in label.spellings[0].split()]
+        if any(part and part.story for part in parts) or _is_mixed_case(label.spellings[0]):
+            return "its words only happen to stand side by side"
+    elif label.sort > Sort.COMMON:
+        return None
+    if (
+        reading.surprise < _EVERYDAY_SURPRISE
+        or reading.share < _EVERYDAY_RATIO * reading.normal_share
+    ):
+        return "an everyday word must rise further than a name"
+    return None if assessor.gloss(candidate, tick).parse.is_noun else "it is not used as a noun"
 
 
 def leads_better(candidate: Candidate, lead: Candidate, tick: int, half_life: float) -> bool:
-    if candidate.sort <= Sort.MENTION or candidate.is_held != lead.is_held:
+    new, old = candidate.label, lead.label
+    if new.sort <= Sort.MENTION or new.is_name < old.is_name or old.stem in new.stem:
         return False
-    if candidate.is_name and lead.sort <= Sort.MENTION:
+    if new.is_name and old.sort <= Sort.MENTION:
         return True
-    margin = 1.2 if lead.is_name else 0.7
-    is_better = candidate.merit(tick, half_life) > margin * lead.merit(tick, half_life)
-    return is_better and candidate.is_name >= lead.is_name and lead.stem not in candidate.stem
+    margin = 0.5 if new.is_name > old.is_name else 1.2
+    return candidate.merit(tick, half_life) > margin * lead.merit(tick, half_life)
 
 
-def bar_to_leading(candidate: Candidate, tick: int, assessor: Assessor) -> str | None:
-    """What keeps it from starting a story. Everyday words need more than a name does."""
-    if candidate.sort == Sort.UNFIT:
-        return "it is filler or profanity, which never names a trend"
-    if tick - candidate.surprised > max(2 * MINUTE, candidate.span):
-        return "its surge is no longer new"
-    if candidate.is_loose_phrase:
-        if len({word.islower() for word in candidate.spellings[0].split()}) > 1:
-            return "it is a name beside a plain word, not a phrase"
-    elif candidate.sort > Sort.COMMON:
-        return None
-    if candidate.reading.surprise < 1.5:
-        return "everyday words must surge half as surely again"
-    return None if assessor.gloss(candidate, tick).parse.is_noun else "it is not used as a noun"
+def _is_copy_of_real_news(
+    candidate: Candidate, others: Mapping[int, Candidate], assessor: Assessor
+) -> bool:
+    """Feeds copy every headline. That stays off the board, and is not worth a moderator's time."""
+    if candidate.label.sort == Sort.TAG and assessor.organic_accounts(candidate) < 3:
+        return False
+    cases = assessor.court.docket.cases
+    return any(
+        topic in cases and cases[topic].verdict in (Verdict.CLEAN, Verdict.MIXED)
+        for topic in candidate.sample.companions(0.4)
+        if topic not in others or others[topic].label.sort >= Sort.RARE
+    )
+
+
+def _is_mixed_case(phrase: str) -> bool:
+    """A name beside a plain word: "goal Newcastle"."""
+    return len({word.islower() for word in phrase.split()}) > 1

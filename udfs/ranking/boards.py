@@ -6,35 +6,28 @@ an empty stretch of time costs nothing.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import msgspec
-import polars as pl
 
 from udfs.clock import MINUTE, end_of
-from udfs.evidence.witness import Witness, witnesses_in
-from udfs.parcels import Cargo, Delivery
-from udfs.ranking.assessor import Assessor, Knowledge
+from udfs.evidence.index import RemovalIndex
+from udfs.evidence.sample import Sample
+from udfs.parcels import Delivery
+from udfs.places.tree import WORLD
+from udfs.ranking.assessor import Assessor, Notes
 from udfs.ranking.board import Activity, Board, Update
 from udfs.ranking.editor import Editor, is_rising
-from udfs.ranking.reading import Reading
+from udfs.ranking.news import News, by_tick
 from udfs.ranking.region import Region
 from udfs.scoring.watch import BUSY, WATCHED
 from udfs.topics.spelling import fold
+from udfs.trust.court import Docket
 
 _BOARDS_AN_UPDATE = 500
 
-
-@dataclass
-class _News:
-    """What one tick brings."""
-
-    readings: list[Reading] = field(default_factory=list)
-    witnesses: list[tuple[int, Witness, list[int]]] = field(default_factory=list)
-    removals: dict[int, int] = field(default_factory=dict)
-    warmth: dict[int, bool] = field(default_factory=dict)
-    clearances: list[str] = field(default_factory=list)
+Changes = defaultdict[int, set[int]]  # By region, the topics that have news.
 
 
 class Boards:
@@ -42,80 +35,97 @@ class Boards:
 
     def __init__(self, shard: int, assessor: Assessor, editor: Editor) -> None:
         self._shard, self.assessor, self.editor = shard, assessor, editor
-        self.regions: dict[int, Region] = {}
+        self._court = assessor.court
+        self._regions: dict[int, Region] = {}
         self._alarms: dict[int, int] = {}  # For each region that has candidates, its next tick.
-        self._witnessed: dict[int, set[int]] = {}  # By region, at least the keys that it can lose.
+        self._index = RemovalIndex(self._samples)
 
     def advance(self, delivery: Delivery) -> Iterator[Update]:
-        news = _by_tick(delivery)
-        last = max(int(rows["tick"].sort()[-1]) for rows in delivery.values())
+        news = by_tick(delivery)
+        last = max(int(rows["tick"].to_numpy().max()) for rows in delivery.values())
         boards: list[Board] = []
-        active: dict[int, Activity] = {}
         for tick in self._ticks(sorted(news), last):
-            boards += self._visit(tick, news.get(tick) or _News(), active)
+            boards += self._visit(tick, news.get(tick) or News())
             if len(boards) >= _BOARDS_AN_UPDATE:
                 yield Update(self._shard, end_of(tick), boards)
                 boards = []
-        yield Update(self._shard, end_of(last), boards, list(active.values()))
+        readings = (reading for tick in sorted(news) for reading in news[tick].readings)
+        busy = {reading.topic: reading for reading in readings if reading.purpose == BUSY}
+        active: list[Activity] = [reading.activity() for reading in busy.values()]
+        yield Update(self._shard, end_of(last), boards, active)
 
     def _ticks(self, with_news: list[int], last: int) -> Iterator[int]:
         for tick in [*with_news, last + 1]:
-            while (alarm := min(self._alarms.values(), default=tick)) < tick:
+            while (alarm := self._next_alarm(tick)) < tick:
                 yield alarm
             if tick <= last:
                 yield tick
 
-    def _visit(self, tick: int, news: _News, active: dict[int, Activity]) -> Iterator[Board]:
-        visited = {region for region, alarm in self._alarms.items() if alarm == tick}
-        for region_id in visited:
-            self.regions[region_id].expire(tick)
-        visited |= self._take(tick, news, active)
-        for region_id in sorted(visited):
-            region = self.regions[region_id]
-            region.regroup(tick, self.assessor, self.editor.half_life)
+    def _next_alarm(self, latest: int) -> int:
+        return min(chain(self._alarms.values(), self._court.docket.waiting.values(), [latest]))
+
+    def _visit(self, tick: int, news: News) -> Iterator[Board]:
+        changes: Changes = defaultdict(set)
+        for region_id in [region_id for region_id, alarm in self._alarms.items() if alarm == tick]:
+            self._regions[region_id].expire(tick)
+            changes[region_id] = set()
+        self._count(news, changes)
+        self._hear(tick, news, changes)
+        self._judge(tick, news, changes)
+        for region_id in sorted(changes):
+            region = self._regions[region_id]
+            region.regroup(changes[region_id], tick, self.assessor, self.editor.half_life)
             board = self.editor.board(region_id, region, tick)
             self._set_alarm(region_id, region, board, tick)
             is_empty = not (board.trends or board.rising or board.held or board.ended)
             if not is_empty or region.last_empty != board.status:
                 yield board
             region.last_empty = board.status if is_empty else None
+        self._court.tidy(tick)
 
-    def _take(self, tick: int, news: _News, active: dict[int, Activity]) -> set[int]:
-        """Hand out a tick's news. Returns the regions that got any."""
-        touched = set(news.warmth)
+    def _count(self, news: News, changes: Changes) -> None:
         for region_id, is_warm in news.warmth.items():
             self._region(region_id).is_warm = is_warm
+            changes.setdefault(region_id, set())
         for reading in news.readings:
-            if reading.purpose == BUSY:
-                active[reading.topic] = _activity(reading)
-            elif reading.purpose == WATCHED:
+            if reading.purpose == WATCHED:
                 self._region(reading.region).read(reading, self.editor.half_life)
-                touched.add(reading.region)
-        for region_id, witness, topics in news.witnesses:
-            self._region(region_id).hear(witness, topics)
-            self._witnessed.setdefault(region_id, set()).update(witness.removal_keys())
-        for region_id, keys in self._witnessed.items() if news.removals else ():
-            removals = {key: news.removals[key] for key in news.removals.keys() & keys}
-            if removals and self.regions[region_id].remove(removals):
-                touched.add(region_id)
-        for name in news.clearances:
-            touched |= self._clear(name, tick)
-        return touched
+                changes[reading.region].add(reading.topic)
 
-    def _clear(self, name: str, tick: int) -> set[int]:
-        self.assessor.clear(name, tick)
-        touched, cleared = set(), fold(name)
-        for region_id, region in self.regions.items():
+    def _hear(self, tick: int, news: News, changes: Changes) -> None:
+        for region_id, witness, topics in news.witnesses:
+            self._court.hear(witness, topics, tick, is_worldwide=region_id == WORLD)
+            self._index.add(witness, topics)
+            if region := self._regions.get(region_id):  # Every shard hears the world's witnesses.
+                for topic in topics:
+                    if candidate := region.candidates.get(topic):
+                        candidate.sample.hear(witness)
+        if affected := self._index.topics_of(news.removals):
+            self._court.remove(news.removals, affected)
+            for region_id, region in self._regions.items():
+                for topic in affected & region.candidates.keys():
+                    if region.candidates[topic].sample.remove(news.removals):
+                        changes[region_id].add(topic)
+
+    def _judge(self, tick: int, news: News, changes: Changes) -> None:
+        decided = self._court.sit(tick)
+        for name in news.clearances:
+            self.assessor.clear(name, tick)
+            for topic in self._held_under(fold(name)):
+                self._court.pardon(topic, tick)
+                decided.add(topic)
+        for region_id, region in self._regions.items() if decided else ():
+            if topics := decided & region.candidates.keys():
+                changes[region_id] |= topics
+
+    def _held_under(self, stem: str) -> Iterator[int]:
+        for region in self._regions.values():
             for story in region.stories.values():
-                if story.is_held and cleared in map(fold, [story.name, *story.aliases]):
-                    story.is_held, story.needs_describing, story.shown = False, True, None
-                    for member in region.members()[story.number]:
-                        self.assessor.pardon(member)
-                    touched.add(region_id)
-        return touched
+                if story.is_held and stem in map(fold, [story.name, *story.aliases]):
+                    yield from story.topics
 
     def _region(self, region_id: int) -> Region:
-        return self.regions.get(region_id) or self.regions.setdefault(region_id, Region())
+        return self._regions.get(region_id) or self._regions.setdefault(region_id, Region())
 
     def _set_alarm(self, region_id: int, region: Region, board: Board, tick: int) -> None:
         candidates = region.candidates.values()
@@ -123,55 +133,21 @@ class Boards:
         if board.trends or board.held:
             alarms.append(tick + MINUTE - (tick + 1) % MINUTE)
         if alarms:
-            self._alarms[region_id] = min(alarms)
+            self._alarms[region_id] = max(min(alarms), tick + 1)
         else:
             self._alarms.pop(region_id, None)
-        if len(self._witnessed.get(region_id, ())) > 600 * len(candidates):
-            self._index_witnesses(region_id)
 
-    def _index_witnesses(self, region_id: int) -> None:
-        candidates = self.regions[region_id].candidates.values()
-        keys = {key for c in candidates for w in c.witnesses.values() for key in w.removal_keys()}
-        self._witnessed[region_id] = keys
-        if not keys:
-            del self._witnessed[region_id]
+    def _samples(self) -> Iterator[tuple[int, Sample]]:
+        yield from ((topic, case.sample) for topic, case in self._court.docket.cases.items())
+        for region in self._regions.values():
+            yield from ((topic, c.sample) for topic, c in region.candidates.items())
 
     def save(self) -> Any:
-        return msgspec.msgpack.encode((self.regions, self._alarms, self.assessor.knowledge))
+        state = (self._regions, self._alarms, self._court.docket, self.assessor.notes)
+        return msgspec.msgpack.encode(state)
 
     def restore(self, saved: Any) -> None:
-        self.regions, self._alarms, self.assessor.knowledge = msgspec.msgpack.decode(
-            saved, type=tuple[dict[int, Region], dict[int, int], Knowledge]
+        state = msgspec.msgpack.decode(
+            saved, type=tuple[dict[int, Region], dict[int, int], Docket, Notes]
         )
-        for region_id in self.regions:
-            self._index_witnesses(region_id)
-
-
-def _by_tick(delivery: Delivery) -> dict[int, _News]:
-    """Each list comes out in a fixed order, whatever order its parcels came in."""
-    news: dict[int, _News] = defaultdict(_News)
-    if (rows := delivery.get(Cargo.READINGS)) is not None:
-        for row in rows.sort("tick", "region", "topic").select(Reading.__struct_fields__).rows():
-            news[row[0]].readings.append(Reading(*row))
-    if (rows := delivery.get(Cargo.WITNESSES)) is not None:
-        rows = rows.sort("tick", "region", "time", "post", "account", "posted")
-        asked = rows.select("tick", "region", "answers").rows()
-        for (tick, region, topics), witness in zip(asked, witnesses_in(rows), strict=True):
-            news[tick].witnesses.append((region, witness, topics))
-    if (rows := delivery.get(Cargo.REMOVALS)) is not None:
-        for tick, keys, ats in rows.sort("at").group_by("tick").agg("key", "at").rows():
-            news[tick].removals = dict(zip(keys, ats, strict=True))
-    if (rows := delivery.get(Cargo.PULSES)) is not None:
-        changes = rows.filter(pl.col("region") != 0).sort("tick", "region", "is_warm")
-        for tick, region, is_warm in changes.rows():
-            news[tick].warmth[region] = is_warm
-    if (rows := delivery.get(Cargo.CLEARANCES)) is not None:
-        for tick, name in rows.sort("tick", "name").rows():
-            news[tick].clearances.append(name)
-    return news
-
-
-def _activity(reading: Reading) -> Activity:
-    day, hours = reading.volumes(reading.tick)
-    sparkline = list(map(round, hours))
-    return Activity(reading.topic, end_of(reading.tick), sparkline[-1], round(day), sparkline)
+        self._regions, self._alarms, self._court.docket, self.assessor.notes = state

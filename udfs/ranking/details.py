@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from udfs.clock import HOUR, MINUTE
 from udfs.evidence import quotes
 from udfs.evidence.witness import Witness
 from udfs.places.tree import WORLD
+from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Detail
 from udfs.ranking.candidate import Candidate
 from udfs.ranking.reading import Reading
@@ -16,28 +19,39 @@ _MINUTES_A_DAY = 24 * 60
 _SMALLEST_AGE_GROUP = 5  # Accounts. Fewer could be told apart.
 
 
-def describe(story: Story, lead: Candidate, tick: int) -> Detail:
+def describe(story: Story, lead: Candidate, tick: int, assessor: Assessor) -> Detail:
     """Also brings the story's context and series up to date."""
-    # Hardly any post behind a hold is untainted, and a moderator should see them as they are.
-    witnesses = lead.standing() if story.is_held else lead.untainted() or lead.standing()
+    if story.has_news or story.detail is None:
+        story.detail = _from_posts(story, assessor.people(lead, tick))
+    _extend_series(story, lead.reading, tick)
+    return replace(
+        story.detail,
+        related=[alias for alias in story.aliases if alias not in lead.label.spellings],
+        series_start=60 * story.series_start,
+        observed=story.observed,
+        expected=story.expected,
+    )
+
+
+def _from_posts(story: Story, witnesses: Sequence[Witness]) -> Detail:
     telling = quotes.most_telling(witnesses)
     _choose_context(story, telling)
-    _extend_series(story, lead.reading, tick)
+    # A moderator should see the posts behind a hold as they are, copies and all.
     shown = [w for w in witnesses if not w.sensitive][-20:] if story.is_held else telling
-    places = Counter(w.place for w in witnesses if w.place != WORLD)
-    ages = Counter(w.age_group for w in witnesses if w.age_group)
+    places = Counter([w.place for w in witnesses if w.place != WORLD])
+    ages = Counter([w.age_group for w in witnesses if w.age_group])
     return Detail(
         posts=list(map(quotes.quote, shown)),
-        related=[alias for alias in story.aliases if alias not in lead.spellings],
+        related=[],
         places={place: round(n / len(witnesses), 3) for place, n in places.most_common(10)},
         age_groups={
             group: round(n / ages.total(), 2)
             for group, n in ages.most_common()
             if n >= _SMALLEST_AGE_GROUP
         },
-        series_start=60 * story.series_start,
-        observed=story.observed,
-        expected=story.expected,
+        series_start=0,
+        observed=[],
+        expected=[],
     )
 
 
@@ -68,7 +82,7 @@ def _extend_series(story: Story, reading: Reading, tick: int) -> None:
 
 
 def _day_before(reading: Reading, end: int) -> tuple[int, list[int]]:
-    """From the first hour that had posts up to the minute `end`, each hour's posts spread evenly."""
+    """From the first hour with posts up to the minute `end`, each hour's posts spread evenly."""
     hours = [*reading.hours]
     hours[1] = max(hours[1] + hours[0] - sum(reading.minutes), 0)  # What the minutes leave over.
     oldest = max((ago for ago in range(1, len(hours)) if hours[ago] >= 0.5), default=0)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from udfs.clock import HOUR, MINUTE, end_of
 from udfs.places.tree import Places
 from udfs.ranking import details, grouping
+from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Board, Phase, Status, Trend, TrendType
 from udfs.ranking.candidate import Candidate
 from udfs.ranking.labels import Sort
@@ -16,6 +17,7 @@ from udfs.ranking.region import Region
 from udfs.ranking.settings import RankingSettings
 from udfs.ranking.story import Story
 from udfs.topics.languages import board_of
+from udfs.trust.campaigns import Verdict
 
 _TOP = 10
 _MOST_RISING = 10
@@ -26,6 +28,7 @@ _SUSTAINED_AFTER = 2 * HOUR
 class Editor:
     places: Places
     settings: RankingSettings
+    assessor: Assessor
 
     @property
     def half_life(self) -> float:
@@ -33,9 +36,8 @@ class Editor:
 
     def board(self, region_id: int, region: Region, tick: int) -> Board:
         woeid, lang = board_of(region_id)
-        members = region.members()
         stories = [s for s in region.stories.values() if s.shown or self._passes(woeid, region, s)]
-        trends = {s.number: self._trend(region, s, members[s.number], tick) for s in stories}
+        trends = {s.number: self._trend(region, s, tick) for s in stories}
         ranked = sorted(stories, key=lambda s: _rank(trends[s.number]))
         size = self.settings.board_size
         listed = self._varied([story for story in ranked if not story.is_held])[:size]
@@ -69,15 +71,16 @@ class Editor:
         trend.id = f"{story.listed:x}-{story.number:x}"
         trend.started_at = end_of(story.listed)
         detail = None
-        if story.needs_describing or story.shown is None or end_of(tick) % 60 == 0:
-            detail = details.describe(story, region.candidates[story.lead], tick)
-        story.needs_describing, trend.context = False, story.context
+        if story.has_news or story.shown is None or end_of(tick) % 60 == 0:
+            detail = details.describe(story, region.candidates[story.lead], tick, self.assessor)
+        story.has_news, trend.context = False, story.context
         story.shown = trend
         return replace(trend, detail=detail)
 
-    def _trend(self, region: Region, story: Story, members: list[Candidate], tick: int) -> Trend:
-        lead = region.candidates[story.lead]
-        if story.needs_describing:
+    def _trend(self, region: Region, story: Story, tick: int) -> Trend:
+        lead, members = region.candidates[story.lead], region.members(story)
+        if story.has_news or story.has_new_members:
+            story.has_new_members = False
             story.aliases = grouping.aliases_of(story.name, lead, members)
         trend = _outline(lead, [m for m in members if grouping.is_variant(m, lead)], tick)
         story.peak_volume_1h = max(story.peak_volume_1h, trend.volume_1h)
@@ -90,16 +93,15 @@ class Editor:
             entity=story.entity,
             category=story.category,
             peak_volume_1h=story.peak_volume_1h,
-            suspicion=lead.verdict.suspicion if story.is_held and lead.verdict else None,
+            suspicion=self.assessor.suspicion(lead) if story.is_held else None,
         )
 
     def _score(self, story: Story, lead: Candidate, members: list[Candidate], tick: int) -> float:
-        names = (m for m in members if m is lead or m.sort >= Sort.RARE)
+        names = (m for m in members if m is lead or m.label.sort >= Sort.RARE)
         heat = max(member.heat(tick, self.half_life) for member in names)
-        organic = 1.0 if story.is_held or not lead.verdict else max(lead.verdict.organic_share, 0.1)
         freshness = 1 + max(0, 1 - (tick - story.started) / (self.settings.fresh_hours * HOUR))
         bonus = self.settings.category_bonus.get(story.category or "", 1.0)
-        return round(heat * organic * freshness * bonus, 2)
+        return round(heat * max(lead.organic_share, 0.1) * freshness * bonus, 2)
 
     def _varied(self, ranked: list[Story]) -> list[Story]:
         """Beyond its share of the top, a category waits until the top is full or others run out."""
@@ -127,7 +129,7 @@ class Editor:
 
 def is_rising(candidate: Candidate, tick: int) -> bool:
     is_waiting = not candidate.reading.until and tick < candidate.stops_rising_at
-    return is_waiting and candidate.sort > Sort.MENTION and not candidate.is_held
+    return is_waiting and candidate.label.sort > Sort.MENTION and candidate.verdict == Verdict.CLEAN
 
 
 def _outline(lead: Candidate, variants: Sequence[Candidate], tick: int) -> Trend:
@@ -137,22 +139,22 @@ def _outline(lead: Candidate, variants: Sequence[Candidate], tick: int) -> Trend
     reading = lead.reading
     return Trend(
         id=f"{lead.topic:x}",
-        name=lead.spellings[0],
-        aliases=lead.spellings[1:],
+        name=lead.label.spellings[0],
+        aliases=lead.label.spellings[1:],
         score=round(reading.strength, 2),
         type="breaking",
         phase=_phase(lead, tick) if reading.until else "rising",
         entity=None,
         category=None,
         context=None,
-        lang=lead.label.lang if lead.label else None,
+        lang=lead.label.lang,
         started_at=end_of(lead.grew),
         expires_at=end_of(reading.until or lead.stops_rising_at),
         volume_1h=sparkline[-1],
         volume_24h=max(round(sum(days)), sum(sparkline)),
         peak_volume_1h=sparkline[-1],
         sparkline=sparkline,
-        velocity_ratio=round(reading.share / reading.normal_share, 1),
+        velocity_ratio=round(reading.ratio, 1),
     )
 
 

@@ -14,52 +14,72 @@ from udfs.topics.spelling import fold
 JOINS_AT = 0.3
 LEAVES_AT = 0.1
 MOST_ALIASES = 15
-_SAME_MOMENT = 3 * MINUTE
+SAME_MOMENT = 3 * MINUTE
 _SAME_MOMENT_BOOST = 3
 
 
 def kinship(candidate: Candidate, lead: Candidate, members: Sequence[Candidate]) -> float:
     """How far `candidate` is talk of the same thing as the story that `lead` leads."""
+    is_name = candidate.label.is_name
     if is_variant(candidate, lead):
         return 1.0
     others = [m for m in members if m is not candidate and m is not lead]
-    anchors = [lead, *(m for m in others if _stands_for(m, lead, candidate))]
+    anchors = [lead, *(m for m in others if _stands_for(m, lead, is_name))]
     by_chance = max(anchor.reading.share for anchor in anchors)
-    forward = candidate.overlap([anchor.topic for anchor in anchors], by_chance)
-    backward = lead.overlap([candidate.topic], candidate.reading.share)
-    if candidate.is_name and lead.is_name:
+    forward = candidate.sample.overlap([anchor.topic for anchor in anchors], by_chance)
+    backward = lead.sample.overlap([candidate.topic], candidate.reading.share)
+    if is_name and lead.label.is_name:
         # News within a long event: a new name is its own story, though its posts carry the tag.
         is_later = lead.surprised < candidate.surged - 5 * MINUTE
         return min(forward, 2 * backward) if is_later else max(forward, backward)
-    if abs(candidate.surged - (lead.surged if candidate.is_name else lead.grew)) <= _SAME_MOMENT:
+    if abs(candidate.surged - (lead.surged if is_name else lead.grew)) <= SAME_MOMENT:
         # Most who shout "goal" name nobody, so a few shared posts are enough.
-        return max(forward, backward) * _SAME_MOMENT_BOOST
-    return min(forward, backward) if candidate.is_name else max(forward, backward)
+        shared = max(forward, backward) * _SAME_MOMENT_BOOST
+        return shared if shared > JOINS_AT else max(shared, _same_setting(candidate, lead))
+    return min(forward, backward) if is_name else max(forward, backward)
 
 
 def is_variant(one: Candidate, other: Candidate) -> bool:
     """The same word with and without accents."""
-    return one.stem == other.stem
+    return one.label.stem == other.label.stem
 
 
 def aliases_of(name: str, lead: Candidate, members: Sequence[Candidate]) -> list[str]:
     """The lead's other spellings, then the other topics: names before plain words."""
-    others = [m for m in members if m is not lead and m.sort > Sort.UNFIT]
-    others.sort(key=lambda m: (not is_variant(m, lead), m.sort <= Sort.MENTION, -m.top, m.topic))
-    by_stem = {member.stem: member for member in members}
+
+    def order(member: Candidate) -> tuple[bool, bool, float, int]:
+        is_plain = member.label.sort <= Sort.MENTION
+        return not is_variant(member, lead), is_plain, -member.top, member.topic
+
+    others = sorted((m for m in members if m is not lead and m.label.sort > Sort.UNFIT), key=order)
+    by_stem = {member.label.stem: member for member in members}
     shown = (m for m in others[: 2 * MOST_ALIASES] if _holds_together(m, by_stem))
-    found = [*lead.spellings, *(member.spellings[0] for member in shown)]
+    found = [*lead.label.spellings, *(member.label.spellings[0] for member in shown)]
     return [alias for alias in dict.fromkeys(found) if alias != name][:MOST_ALIASES]
 
 
-def _stands_for(member: Candidate, lead: Candidate, candidate: Candidate) -> bool:
-    """Whether a post that has `member` is surely of the story, for the purpose of `candidate`."""
-    return is_variant(member, lead) or (not candidate.is_name and member.sort >= Sort.RARE)
+def _stands_for(member: Candidate, lead: Candidate, for_a_name: bool) -> bool:
+    """Whether a post that has `member` is surely of the story."""
+    return is_variant(member, lead) or (not for_a_name and member.label.sort >= Sort.RARE)
+
+
+def is_initials(candidate: Candidate, name: str) -> bool:
+    """Nobody writes "KDB" and "Kevin De Bruyne" in one post."""
+    words = name.split()
+    return len(words) > 2 and candidate.label.spellings[0] == "".join(w[0] for w in words).upper()
+
+
+def _same_setting(one: Candidate, other: Candidate) -> float:
+    """An everyday word is of a story when most posts of both are about some third thing."""
+    if Sort.COMMON not in (one.label.sort, other.label.sort):
+        return 0.0
+    shared = one.sample.companions(0.6) & other.sample.companions(0.6)
+    return JOINS_AT + 0.01 if shared else 0.0
 
 
 def _holds_together(member: Candidate, by_stem: dict[str, Candidate]) -> bool:
     """Two plain words are a phrase only if they are mostly used in it: not "Agüero scores"."""
-    if not member.is_loose_phrase:
+    if not member.label.is_loose_phrase:
         return True
-    parts = [by_stem[s] for s in map(fold, member.spellings[0].split()) if s in by_stem]
-    return bool(parts) and all(part.overlap([member.topic], 0) >= 0.4 for part in parts)
+    parts = [by_stem[s] for s in map(fold, member.label.spellings[0].split()) if s in by_stem]
+    return bool(parts) and all(part.sample.overlap([member.topic]) >= 0.4 for part in parts)

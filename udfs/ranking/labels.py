@@ -1,8 +1,10 @@
 """What a topic is called, going by the posts behind it, and how good a name that is."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -10,6 +12,8 @@ from udfs.evidence.witness import Witness
 from udfs.topics import languages, vocabulary
 from udfs.topics.extract import as_written
 from udfs.topics.spelling import fold
+
+_ADDRESSEES = re.compile(r'(?:[\s.“"]|\b[RM]T\b|[@＠][\w.-]+:?)*')
 
 
 class Sort(IntEnum):
@@ -21,49 +25,82 @@ class Sort(IntEnum):
     PROPER = 5
 
 
-class Label(Struct):
-    spellings: list[str]  # The one that most accounts use is first.
-    sort: Sort
-    lang: str | None
-    stem: str  # Shared by its spellings with and without accents.
+class Label(Struct, gc=False):
+    spellings: list[str] = []  # The one that most accounts use is first.
+    sort: Sort = Sort.UNFIT
+    lang: str | None = None
+    stem: str = ""  # Shared by its spellings with and without accents.
+    is_name: bool = False
+    is_loose_phrase: bool = False  # Two words that may only happen to stand side by side.
+    is_coinage: bool = False  # In no dictionary, so no tagger can say whether it is a noun.
 
 
 def label(topic: int, witnesses: Sequence[Witness]) -> Label:
-    forms = Counter(vocabulary.unstretched(w.spelling_of(topic)) for w in witnesses)
-    ranked = [form for form, uses in forms.most_common(4) if 10 * uses >= len(witnesses)]
-    ranked = ranked or [forms.most_common(1)[0][0]]
-    language = Counter(w.language for w in witnesses).most_common(1)[0][0]
-    lang = languages.board_of(languages.region_of(language))[1] or None
-    spellings = list(dict.fromkeys(map(as_written, ranked)))
-    return Label(spellings, _sort_of(ranked[0], lang, topic, witnesses), lang, fold(spellings[0]))
+    forms = Counter[str]()
+    for form, uses in Counter([w.spelling_of(topic) for w in witnesses]).items():
+        forms[vocabulary.unstretched(form)] += uses
+    ranked = forms.most_common(4)
+    common = [form for form, uses in ranked if 10 * uses >= len(witnesses)] or [ranked[0][0]]
+    language = Counter([w.language for w in witnesses]).most_common(1)[0][0]
+    lang = languages.code_of(language)
+    spellings = list(dict.fromkeys(map(as_written, common)))
+    sort = _sort_of(common[0], lang, topic, witnesses)
+    is_name = sort >= Sort.TAG
+    return Label(
+        spellings,
+        sort,
+        lang,
+        stem=_stem(spellings[0]),
+        is_name=is_name,
+        is_loose_phrase=not is_name and " " in common[0],
+        is_coinage=vocabulary.commonness(common[0], lang) < 1,
+    )
+
+
+_stem = lru_cache(maxsize=10_000)(fold)
 
 
 def _sort_of(form: str, lang: str | None, topic: int, witnesses: Sequence[Witness]) -> Sort:
-    words = vocabulary.words_in(form)
     if form[0] in "@＠":
-        return Sort.MENTION
+        return Sort.MENTION if _is_talked_about(topic, witnesses) else Sort.UNFIT
+    plain, may_be_proper, is_ordinary = _by_dictionary(form, lang)
+    return Sort.PROPER if may_be_proper and _is_proper(topic, witnesses, is_ordinary) else plain
+
+
+@lru_cache(maxsize=10_000)
+def _by_dictionary(form: str, lang: str | None) -> tuple[Sort, bool, bool]:
+    """Its sort as plain words, whether it may be a name, and whether it starts with a known word."""
+    words = vocabulary.words_in(form)
     if form[0] in "#＃$":
-        return Sort.UNFIT if vocabulary.has_profanity(form) else Sort.TAG
+        return Sort.UNFIT if vocabulary.has_profanity(form) else Sort.TAG, False, False
     if not words or any(vocabulary.is_filler(word, lang) for word in words):
-        return Sort.UNFIT
+        return Sort.UNFIT, False, False
     is_grammar = [vocabulary.is_grammar(word, lang) for word in words]
-    commonness = [vocabulary.commonness(word, lang) for word in words]
-    if _is_proper(topic, witnesses, commonness[0] >= vocabulary.COMMON) and not all(is_grammar):
-        return Sort.PROPER
-    if is_grammar[0] or is_grammar[-1] or (len(form) < 3 and form.isascii()):
-        return Sort.UNFIT
-    return Sort.COMMON if min(commonness) >= vocabulary.COMMON else Sort.RARE
+    is_common = [vocabulary.commonness(word, lang) >= vocabulary.COMMON for word in words]
+    starts_ordinary = vocabulary.commonness(words[0], lang) >= vocabulary.ORDINARY
+    plain = Sort.COMMON if all(is_common) else Sort.RARE
+    is_unfit = is_grammar[0] or is_grammar[-1] or (len(form) < 3 and form.isascii())
+    return Sort.UNFIT if is_unfit else plain, not all(is_grammar), starts_ordinary
 
 
-def _is_proper(topic: int, witnesses: Sequence[Witness], is_common: bool) -> bool:
+def _is_proper(topic: int, witnesses: Sequence[Witness], is_ordinary: bool) -> bool:
     """Whether people give it capitals where neither a sentence's start nor shouting would."""
     capital = lower = 0
-    for witness in {w.text: w for w in witnesses}.values():
-        start, _ = witness.span_of(topic)
-        form, before = witness.spelling_of(topic), witness.text[:start].rstrip()
+    distinct = list({w.text: w for w in witnesses}.values())[-24:]
+    for witness in distinct:
+        form, before = (
+            witness.spelling_of(topic),
+            witness.text[: witness.span_of(topic)[0]].rstrip(),
+        )
         is_in_sentence = bool(before) and before[-1] not in '.!?:"|'
-        if any(word.islower() for word in vocabulary.words_in(form)):
+        if any(word.islower() for word in form.replace("-", " ").split()):
             lower += 1
-        elif form.lower() != form and (not is_common or (is_in_sentence and not form.isupper())):
+        elif form.lower() != form and (not is_ordinary or (is_in_sentence and not form.isupper())):
             capital += 1
-    return capital > lower * (1.5 if is_common else 0.7)
+    return capital > lower * (1.2 if is_ordinary else 0.7) and 4 * capital >= len(distinct)
+
+
+def _is_talked_about(topic: int, witnesses: Sequence[Witness]) -> bool:
+    """A handle at a post's start is only whom it answers or repeats."""
+    addressed = sum(bool(_ADDRESSEES.fullmatch(w.text[: w.span_of(topic)[0]])) for w in witnesses)
+    return 2 * addressed <= len(witnesses)

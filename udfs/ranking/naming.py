@@ -23,7 +23,7 @@ _WORD_AFTER = regex.compile(rf"[ \-{WORD_BREAK}]{_WORD}(?![:/'’…]\S|\w)")
 
 
 class Gloss(Struct):
-    """What the models make of a topic. They are slow, so one gloss serves all of a shard's regions."""
+    """What the models make of a topic. They are slow, so a gloss serves all of a shard."""
 
     tick: int
     witnesses: int
@@ -48,7 +48,7 @@ def whole_name(topic: int, label: Label, witnesses: Sequence[Witness], parse: Pa
     distinct = _distinct(witnesses)
     spans = [(w.text + w.given, *w.span_of(topic)) for w in distinct]
     name = label.spellings[0]
-    for _ in range(_MOST_WORDS - len(name.split())):
+    for _ in range((_MOST_WORDS if label.is_name else 2) - len(vocabulary.words_in(name))):
         if not (grown := _grow(spans, label, len(distinct), parse)):
             break
         spans = grown

@@ -2,9 +2,11 @@
 
 from itertools import accumulate, pairwise
 
+import polars as pl
 from msgspec import Struct
 
-from udfs.clock import HOUR, MINUTE
+from udfs.clock import HOUR, MINUTE, end_of
+from udfs.ranking.board import Activity
 
 
 class Reading(Struct, array_like=True, gc=False):
@@ -27,9 +29,24 @@ class Reading(Struct, array_like=True, gc=False):
     minutes: list[float]
     hours: list[float]
 
+    @classmethod
+    def all_in(cls, rows: pl.DataFrame) -> list["Reading"]:
+        numbers = (rows[name].to_list() for name in cls.__struct_fields__[:-2])
+        rings = (rows[name].to_numpy().tolist() for name in cls.__struct_fields__[-2:])
+        return list(map(cls, *numbers, *rings))
+
+    def activity(self) -> Activity:
+        day, hours = self.volumes(self.tick)
+        sparkline = list(map(round, hours))
+        return Activity(self.topic, end_of(self.tick), sparkline[-1], round(day), sparkline)
+
     @property
     def share(self) -> float:
         return self.voices / max(self.posts, 1e-3)
+
+    @property
+    def ratio(self) -> float:
+        return self.share / self.normal_share
 
     def volume_1h(self, tick: int) -> float:
         return sum(self.minutes[: max(60 - (tick // MINUTE - self.tick // MINUTE), 0)])

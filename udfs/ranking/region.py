@@ -1,10 +1,9 @@
 """One region's candidates and stories, and how they change from tick to tick."""
 
-from collections import defaultdict
+from operator import itemgetter
 
 from msgspec import Struct, field
 
-from udfs.evidence.witness import Witness
 from udfs.ranking import admission, grouping, naming
 from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Status, Trend
@@ -14,8 +13,7 @@ from udfs.ranking.labels import Sort
 from udfs.ranking.reading import Reading
 from udfs.ranking.story import Story
 
-_MOST_CANDIDATES = 2_000
-_REMOVED_FROM_SAMPLE = 1_000  # More news than any sample has posts: assess it at once.
+_MOST_RISING = 2_000
 
 
 class Region(Struct):
@@ -30,135 +28,131 @@ class Region(Struct):
     def read(self, reading: Reading, half_life: float) -> None:
         candidate = self.candidates.get(reading.topic)
         if candidate is None:
-            if len(self.candidates) >= _MOST_CANDIDATES and not reading.until:
+            if len(self.candidates) >= _MOST_RISING and not reading.until:
                 return
-            candidate = self.candidates[reading.topic] = Candidate(reading)
+            candidate = self.candidates[reading.topic] = Candidate(reading.topic, reading)
         candidate.read(reading, half_life)
 
-    def hear(self, witness: Witness, topics: list[int]) -> None:
-        for topic in topics:
-            if candidate := self.candidates.get(topic):
-                candidate.hear(witness)
-
-    def remove(self, removals: dict[int, int]) -> bool:
-        """Apply removals, given as the tick of each key. Says whether any was of a witness."""
-        found = False
-        for candidate in self.candidates.values():
-            for witness in candidate.witnesses.values():
-                for key in removals.keys() & witness.removal_keys():
-                    witness.remove(key, removals[key])
-                    candidate.news, found = _REMOVED_FROM_SAMPLE, True
-        return found
-
-    def members(self) -> dict[int, list[Candidate]]:
-        by_story = defaultdict(list)
-        for candidate in self.candidates.values():
-            if candidate.story is not None:
-                by_story[candidate.story].append(candidate)
-        return by_story
+    def members(self, story: Story) -> list[Candidate]:
+        return [self.candidates[topic] for topic in story.topics]
 
     def expire(self, tick: int) -> None:
-        over = [c for c in self.candidates.values() if c.forgotten_at <= tick]
-        for candidate in over:
-            if story := self._led_by(candidate):
-                self.end(story)
-        for candidate in over:
+        for candidate in [c for c in self.candidates.values() if c.forgotten_at <= tick]:
+            self._leave(candidate)
             del self.candidates[candidate.topic]
 
-    def end(self, story: Story) -> None:
-        for member in self.members()[story.number]:
-            member.story = None
-            if member.sort > Sort.COMMON or member.topic == story.lead:
+    def regroup(self, topics: set[int], tick: int, assessor: Assessor, half_life: float) -> None:
+        """Assess those of `topics` that are candidates, and find each surging one its story."""
+        changed = [self.candidates[topic] for topic in sorted(topics & self.candidates.keys())]
+        to_check = [c for c in changed if c.story and c.sample.has_much_news]
+        for candidate in changed:
+            verdict = candidate.verdict
+            assessor.assess(candidate, tick)
+            if candidate.story and candidate.verdict != verdict:
+                to_check.append(candidate)
+        for candidate in to_check:
+            self._check_membership(candidate, tick, assessor)
+        loose = [c for c in changed if not c.story and not admission.bar_to_joining(c, assessor)]
+        for candidate in sorted(loose, key=lambda c: -c.merit(tick, half_life)):
+            self._place(candidate, tick, assessor, half_life)
+        for story in list(self.stories.values()):
+            if story.has_news and story.number in self.stories:
+                self._merge_or_name(story, tick, assessor)
+
+    def closest_story(self, candidate: Candidate) -> Story | None:
+        closest, best = None, grouping.JOINS_AT
+        said = {topic for w in candidate.sample.witnesses()[-32:] for topic in w.topics}
+        for story in self.stories.values():
+            is_open = story.is_held == candidate.is_held and story.number != candidate.story
+            if is_open and self._may_be_kin(candidate, said, story):
+                closest, best = max(
+                    (closest, best), (story, self._kinship(candidate, story)), key=itemgetter(1)
+                )
+        return closest
+
+    def _may_be_kin(self, candidate: Candidate, said: set[int], story: Story) -> bool:
+        """A quick look that rules out most pairs."""
+        lead = self.candidates[story.lead]
+        return (
+            not said.isdisjoint(story.topics)
+            or grouping.is_variant(candidate, lead)
+            or abs(candidate.surged - lead.grew) <= grouping.SAME_MOMENT
+        )
+
+    def _kinship(self, candidate: Candidate, story: Story) -> float:
+        if grouping.is_initials(candidate, story.name):
+            return 1.0
+        return grouping.kinship(candidate, self.candidates[story.lead], self.members(story))
+
+    def _check_membership(self, candidate: Candidate, tick: int, assessor: Assessor) -> None:
+        if not (story := self.stories.get(candidate.story)):
+            return
+        is_lead = story.lead == candidate.topic
+        story.has_news |= is_lead
+        fits = candidate.is_held == story.is_held and not admission.bar_to_joining(
+            candidate, assessor
+        )
+        has_resurged = candidate.surprised > candidate.surged + grouping.SAME_MOMENT
+        if not fits:
+            self._leave(candidate)
+            candidate.surprised = tick  # It may move to or from the holds.
+        elif not is_lead and has_resurged and self._kinship(candidate, story) < grouping.LEAVES_AT:
+            self._leave(candidate)  # This time it is for another reason.
+
+    def _place(self, candidate: Candidate, tick: int, assessor: Assessor, half_life: float) -> None:
+        if story := self.closest_story(candidate):
+            lead = self.candidates[story.lead]
+            if story.is_young(tick) and admission.leads_better(candidate, lead, tick, half_life):
+                story.lead, story.name, story.has_news = candidate.topic, "", True
+        elif not admission.bar_to_leading(candidate, self.candidates, tick, assessor):
+            self.stories_begun += 1
+            story = Story(self.stories_begun, candidate.topic, tick, candidate.is_held)
+            self.stories[story.number] = story
+        if story:
+            story.admit(candidate)
+
+    def _leave(self, candidate: Candidate) -> None:
+        if story := self.stories.get(candidate.story):
+            if story.lead == candidate.topic:
+                self._end(story)
+            else:
+                story.dismiss(candidate)
+
+    def _end(self, story: Story) -> None:
+        for member in self.members(story):
+            member.story = 0
+            if member.label.sort > Sort.COMMON or member.topic == story.lead:
                 self.habits.note(member.topic, story.started, member.top)
         if story.shown and not story.is_held:
             self.ended.append(story.shown)
         del self.stories[story.number]
 
-    def _led_by(self, candidate: Candidate) -> Story | None:
-        story = self.stories.get(candidate.story or 0)
-        return story if story and story.lead == candidate.topic else None
-
-    def regroup(self, tick: int, assessor: Assessor, half_life: float) -> None:
-        """Assess the candidates that have news, and find each surging one its story."""
-        changed = [c for c in self.candidates.values() if c.needs_assessing()]
-        for candidate in changed:
-            assessor.assess(candidate, tick)
-        for candidate in changed:
-            self._check_membership(candidate, assessor)
-        just_surged = (c for c in self.candidates.values() if c.surprised == tick)
-        loose = {c.topic: c for c in (*changed, *just_surged) if c.story is None}
-        for candidate in sorted(loose.values(), key=lambda c: (-c.merit(tick, half_life), c.topic)):
-            if admission.is_surging(candidate, assessor):
-                self._place(candidate, tick, assessor, half_life)
-        for story in list(self.stories.values()):
-            if story.needs_describing and story.number in self.stories:
-                self._merge_or_name(story, tick, assessor)
-
-    def _check_membership(self, candidate: Candidate, assessor: Assessor) -> None:
-        if not (story := self.stories.get(candidate.story or 0)):
-            return
-        story.needs_describing = True
-        is_surging = admission.is_surging(candidate, assessor)
-        if story.lead != candidate.topic:
-            is_kin = self._kinship(candidate, story, self.members()) >= grouping.LEAVES_AT
-            if not (is_surging and is_kin and admission.may_join(candidate, story)):
-                candidate.story = None
-        elif not is_surging or candidate.is_held != story.is_held:
-            self.end(story)
-            candidate.surprised = candidate.reading.tick  # It moves to or from the holds.
-
-    def _kinship(
-        self, candidate: Candidate, story: Story, members: dict[int, list[Candidate]]
-    ) -> float:
-        return grouping.kinship(candidate, self.candidates[story.lead], members[story.number])
-
-    def closest_story(self, candidate: Candidate) -> Story | None:
-        """A listed story if there is one that fits, before any held one."""
-        members = self.members()
-        fits = [
-            (not story.is_held, kinship, story.number)
-            for story in self.stories.values()
-            if story.number != candidate.story and admission.may_join(candidate, story)
-            if (kinship := self._kinship(candidate, story, members)) > grouping.JOINS_AT
-        ]
-        return self.stories[max(fits)[-1]] if fits else None
-
-    def _place(self, candidate: Candidate, tick: int, assessor: Assessor, half_life: float) -> None:
-        if story := self.closest_story(candidate):
-            candidate.story, story.needs_describing = story.number, True
-            lead = self.candidates[story.lead]
-            if story.is_young(tick) and admission.leads_better(candidate, lead, tick, half_life):
-                story.lead, story.name = candidate.topic, ""
-        elif admission.bar_to_leading(candidate, tick, assessor) is None:
-            self.stories_begun += 1
-            candidate.story = self.stories_begun
-            self.stories[candidate.story] = Story(
-                candidate.story, candidate.topic, tick, candidate.is_held
-            )
-
     def _merge_or_name(self, story: Story, tick: int, assessor: Assessor) -> None:
         lead = self.candidates[story.lead]
         # Early samples are small, so two stories may yet prove to be one.
-        other = self.closest_story(lead) if story.is_young(tick) or not lead.is_name else None
-        if other and self.candidates[other.lead].is_name >= lead.is_name:
-            self._absorb(story, other)
+        is_unsettled = story.is_young(tick) or not lead.label.is_name
+        other = self.closest_story(lead) if is_unsettled else None
+        if other and other.name and self.candidates[other.lead].label.is_name >= lead.label.is_name:
+            self._merge(story, other)
         elif story.is_young(tick) or not story.name:
-            assert lead.label is not None
             gloss = assessor.gloss(lead, tick)
-            witnesses = lead.untainted() or list(lead.witnesses.values())
+            witnesses = assessor.spokespeople(lead)
             name = naming.whole_name(lead.topic, lead.label, witnesses, gloss.parse)
             story.name = name if len(name) >= len(story.name) else story.name
             story.entity, story.category = gloss.parse.entity, gloss.category
 
-    def _absorb(self, story: Story, into: Story) -> None:
-        """The older of two stories lives on, under the better lead."""
-        one, other = self.candidates[story.lead], self.candidates[into.lead]
-        if one.is_held == other.is_held and story.number < into.number:
-            if other.is_name > one.is_name or other.top > one.top:
-                story.lead, story.name = other.topic, into.name
-            story, into = into, story
-        members = self.members()[story.number]
-        self.end(story)
+    def _merge(self, story: Story, other: Story) -> None:
+        """The older of the two lives on, under the better lead."""
+        older, newer = sorted((story, other), key=lambda s: s.number)
+        keys = [
+            (self.candidates[s.lead].label.is_name, self.candidates[s.lead].top)
+            for s in (older, newer)
+        ]
+        if newer.name and (keys[1] > keys[0] or not older.name):
+            older.lead, older.name = newer.lead, newer.name
+            older.entity, older.category = newer.entity, newer.category
+        members = self.members(newer)
+        self._end(newer)
         for member in members:
-            member.story = into.number if admission.may_join(member, into) else None
-        into.needs_describing = True
+            older.admit(member)
+        older.has_news = True

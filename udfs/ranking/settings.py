@@ -6,13 +6,13 @@ from udfs.tunables import Tunables
 
 
 class RankingSettings(Tunables):
-    board_size: int = Field(50, ge=1, le=200)
+    board_size: int = Field(default=50, ge=1, le=200)
     """Trends that a board holds. Those beyond the 30 shown move up when others are suppressed."""
-    half_life_minutes: float = Field(10, gt=0)
+    half_life_minutes: float = Field(default=10, gt=0)
     """Minutes in which a trend's peak loses half of its score."""
-    fresh_hours: float = Field(6, gt=0)
+    fresh_hours: float = Field(default=6, gt=0)
     """Hours over which a new trend's double score fades to a single one."""
-    per_category: int = Field(3, ge=1)
+    per_category: int = Field(default=3, ge=1)
     """Trends of one category in the top ten, where others qualify."""
     category_bonus: dict[str, float] = {}
     """A factor on the score of each category named, such as `{ News = 1.5 }`."""

@@ -70,7 +70,7 @@ def watch(row: Record, traffic: Record, settings: ScoringSettings, reading: Reco
         voices, posts = row["voices"][tested], traffic["voices"][tested]
         if voices >= settings.rising_at * surge.floor(posts, settings):
             found, share = surge.surprise(row, traffic, tested, settings)
-            if found > surprise and surprise < 1 and _is_current(row, traffic, tested, share):
+            if found > surprise and surprise < 1 and _is_current(row, traffic, tested):
                 surprise, horizon, normal_share = found, tested, share
     if not row["surge_until"]:
         if surprise < settings.rising_at:
@@ -108,7 +108,7 @@ def trace(row: Record, traffic: Record, settings: ScoringSettings, reading: Reco
 
 
 @compiled
-def _is_current(row: Record, traffic: Record, horizon: int, normal_share: float) -> bool:
+def _is_current(row: Record, traffic: Record, horizon: int) -> bool:
     """A long lane remembers a burst that is over, while the next shorter one has let it go."""
     shorter = max(horizon - 1, 0)
     share = row["voices"][horizon] / traffic["voices"][horizon]
@@ -122,9 +122,9 @@ def _is_still_up(row: Record, traffic: Record, settings: ScoringSettings) -> boo
         voices, posts = row["voices"][horizon], traffic["voices"][horizon]
         expected = row["normal_share"] * posts
         is_up = voices >= max(settings.min_ratio * expected, surge.floor(posts, settings) / 2)
-        if is_up and surge.excess(voices, expected) >= settings.significance / 2:
-            if _is_current(row, traffic, horizon, row["normal_share"]):
-                return True
+        is_sure = is_up and surge.excess(voices, expected) >= settings.significance / 2
+        if is_sure and _is_current(row, traffic, horizon):
+            return True
     return False
 
 

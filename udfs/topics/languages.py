@@ -2,6 +2,10 @@
 
 from functools import lru_cache
 
+import numpy as np
+
+from udfs.places.tree import WORLD
+
 UNKNOWN = 0
 FIRST_REGION = 4_000_000_000  # Above every WOEID.
 
@@ -12,6 +16,10 @@ def number_of(lang: str | None) -> int:
     return int(lang, 36) if lang and is_code else UNKNOWN
 
 
+def code_of(number: int) -> str | None:
+    return np.base_repr(number, 36).lower() if number else None
+
+
 def region_of(number: int) -> int:
     return FIRST_REGION + number
 
@@ -20,8 +28,4 @@ def board_of(region: int) -> tuple[int, str | None]:
     """The WOEID and the language that a region's board goes by."""
     if region < FIRST_REGION:
         return region, None
-    number, lang = region - FIRST_REGION, ""
-    while number:
-        number, digit = divmod(number, 36)
-        lang = chr(ord("a") + digit - 10) + lang
-    return 1, lang
+    return WORLD, code_of(region - FIRST_REGION)

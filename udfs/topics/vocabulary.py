@@ -10,6 +10,7 @@ import regex
 from udfs.topics.spelling import fold_character
 
 COMMON = 4.2  # On the Zipf scale: about the 5,000 commonest words of a language.
+ORDINARY = 3.6
 _GRAMMAR = 5.5
 
 _WORDS = regex.compile(r"[\p{L}\p{M}\p{N}]+")

@@ -1,0 +1,163 @@
+"""Verdicts on topics, for all the regions of one shard.
+
+A topic is judged on its posts from all of them and from the world's sample, so that a town's
+handful of posts neither lets a campaign through nor gets real news held.
+"""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from msgspec import Struct
+from msgspec import field as struct_field
+
+from udfs.clock import DAY, MINUTE
+from udfs.evidence.sample import Sample
+from udfs.evidence.witness import Witness
+from udfs.trust import campaigns, signals
+from udfs.trust.campaigns import Verdict
+from udfs.trust.settings import TrustSettings
+from udfs.trust.signals import Evidence
+
+_MOST_RING_ACCOUNTS = 200_000
+_RING_MEMORY = 30 * DAY
+_SMALLEST_RING = 12
+_LONGEST_WAIT = 5 * MINUTE
+_VOUCHING_AGE = 3 * MINUTE
+_SAMPLE_SPAN = 30 * MINUTE
+
+
+class Case(Struct):
+    sample: Sample = struct_field(default_factory=Sample)
+    closes_at: int = 0
+    opened: int = 0  # When it first had enough accounts to be a trend.
+    is_worldwide: bool = False
+    evidence: Evidence | None = None
+    verdict: Verdict = Verdict.UNSURE
+    is_pardoned: bool = False
+    is_vouched: bool = False  # Real people have made it a trend, so no campaign can get it held.
+
+
+class Docket(Struct):
+    cases: dict[int, Case] = {}
+    ring: dict[int, int] = {}  # The accounts of campaigns, oldest first, with when each was caught.
+    waiting: dict[int, int] = {}  # Unsure topics, with when their wait is up.
+    tidied: int = 0
+
+
+@dataclass
+class Court:
+    settings: TrustSettings
+    fewest_accounts: float
+    docket: Docket = field(default_factory=Docket)
+    _news: set[int] = field(default_factory=set)
+
+    def case(self, topic: int, open_until: int) -> Case:
+        case = self.docket.cases.get(topic) or self.docket.cases.setdefault(topic, Case())
+        case.closes_at = max(case.closes_at, open_until)
+        return case
+
+    def hear(self, witness: Witness, topics: list[int], tick: int, is_worldwide: bool) -> None:
+        for topic in topics:
+            case = self.case(topic, tick + _SAMPLE_SPAN)
+            case.sample.hear(witness)
+            case.is_worldwide |= is_worldwide
+        self._news.update(topics)
+
+    def remove(self, removals: dict[int, int], topics: set[int]) -> None:
+        cases = self.docket.cases
+        self._news.update(t for t in topics if t in cases and cases[t].sample.remove(removals))
+
+    def sit(self, tick: int) -> set[int]:
+        """Judge the topics that have news. Returns those whose verdict has changed."""
+        waited = {topic for topic, until in self.docket.waiting.items() if until <= tick}
+        changed = set()
+        for topic in sorted(self._news | waited):
+            case = self.docket.cases[topic]
+            if case.verdict == Verdict.UNSURE or case.sample.has_much_news or topic in waited:
+                before = case.verdict
+                self._judge(topic, case, tick)
+                changed |= {topic} if case.verdict != before else set()
+        self._news.clear()
+        return changed
+
+    def pardon(self, topic: int, tick: int) -> None:
+        case = self.case(topic, tick)
+        self.docket.waiting.pop(topic, None)
+        case.verdict, case.is_pardoned = Verdict.CLEAN, True
+        for account in case.sample.by_account:
+            self.docket.ring.pop(account, None)
+
+    def tidy(self, tick: int) -> None:
+        """Close old cases, at the first news after each ten minutes."""
+        if tick - self.docket.tidied >= 10 * MINUTE:
+            cases = self.docket.cases.items()
+            self.docket.cases = {topic: case for topic, case in cases if case.closes_at >= tick}
+            self.docket.tidied = tick
+
+    def in_ring_before(self, tick: int) -> "_Ring":
+        return _Ring(self.docket.ring, tick)
+
+    def _judge(self, topic: int, case: Case, tick: int) -> None:
+        self.docket.waiting.pop(topic, None)
+        case.sample.thin_out(tick - _SAMPLE_SPAN)
+        witnesses = case.sample.witnesses()
+        if len(witnesses) < 0.6 * self.fewest_accounts:
+            return
+        case.sample.news = 0
+        if len(witnesses) >= self.fewest_accounts:
+            case.opened = case.opened or tick
+        ring = self.in_ring_before(min(case.opened or tick, witnesses[0].posted))
+        case.evidence = signals.gather(witnesses, tick, ring, case.is_worldwide)
+        case.verdict = self._verdict(case, case.evidence, witnesses, tick)
+        if case.verdict == Verdict.UNSURE and case.opened:
+            self.docket.waiting[topic] = case.opened + _LONGEST_WAIT
+        elif case.verdict == Verdict.CAMPAIGN and len(witnesses) >= _SMALLEST_RING:
+            self._remember_ring(case.evidence.tainted, tick)
+
+    def _verdict(
+        self, case: Case, evidence: Evidence, witnesses: list[Witness], tick: int
+    ) -> Verdict:
+        if case.is_pardoned:
+            return Verdict.CLEAN
+        was_passed = case.verdict in (Verdict.CLEAN, Verdict.MIXED) and 0 < case.opened < tick
+        may_wait = not case.opened or tick < case.opened + _LONGEST_WAIT
+        verdict = campaigns.judge(
+            evidence, len(witnesses), self.fewest_accounts, may_wait, self.settings
+        )
+        is_open = may_wait and verdict != Verdict.CAMPAIGN and not was_passed
+        if is_open and campaigns.is_too_soon_to_tell(witnesses, evidence, tick):
+            return Verdict.CAMPAIGN if case.verdict == Verdict.CAMPAIGN else Verdict.UNSURE
+        if verdict in (Verdict.CLEAN, Verdict.MIXED):
+            case.is_vouched |= was_passed and self._has_seasoned_people(evidence, witnesses, tick)
+            return verdict
+        if case.is_vouched:
+            return Verdict.MIXED
+        is_decided = (
+            verdict == Verdict.CAMPAIGN or case.verdict == Verdict.UNSURE or not case.opened
+        )
+        return verdict if is_decided else case.verdict
+
+    def _has_seasoned_people(self, evidence: Evidence, witnesses: list[Witness], tick: int) -> bool:
+        """Enough of them, and with posts that have outlived a campaign's deletions."""
+        tainted = set(evidence.tainted)
+        seasoned = [w for w in witnesses if tick - w.posted >= _VOUCHING_AGE and not w.is_gone]
+        people = sum(w.account not in tainted for w in seasoned)
+        return people >= self.fewest_accounts and evidence.organic >= 2 * self.fewest_accounts
+
+    def _remember_ring(self, accounts: list[int], tick: int) -> None:
+        ring = self.docket.ring
+        for account in accounts:
+            ring.setdefault(account, tick)
+        if len(ring) > _MOST_RING_ACCOUNTS:
+            self.docket.ring = dict(islice(ring.items(), _MOST_RING_ACCOUNTS // 10, None))
+
+
+@dataclass
+class _Ring:
+    """The accounts caught before a surge began, and so not by that same surge."""
+
+    caught: dict[int, int]
+    began: int
+
+    def __call__(self, account: int) -> bool:
+        return 0 < self.began - self.caught.get(account, self.began) < _RING_MEMORY
