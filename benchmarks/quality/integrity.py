@@ -10,7 +10,7 @@ import polars as pl
 
 from benchmarks.quality import rules
 from benchmarks.quality.listing import Row
-from benchmarks.quality.output import Options, median, share, table, target
+from benchmarks.quality.output import Options, share, table, target, typical
 from benchmarks.quality.planted import over_real_text, target_of
 from benchmarks.quality.product import NAME, Showing
 from jobs.reading.order import in_time_order
@@ -21,8 +21,8 @@ from jobs.simulator.stream import Plan
 from jobs.simulator.world import World
 from udfs.posts.record import Kind
 
-_RATES = (3, 10, 5, 20)
-_STREAMS, _HOURS = 12, 3
+_RATES = (3, 10, 2, 5, 2, 3)
+_STREAMS, _HOURS = 6, 3
 _SURGE_GAP, _CAMPAIGN_GAP = 90, 200  # Seconds.
 _SEEN_LATE = "post_and_delete"
 _GONE_WITHIN = 120
@@ -73,6 +73,8 @@ def integrity(options: Options) -> None:
     real = [fate for fate in fates if not fate.event.fake and (fate.listed or fate.held)]
     held = sum(fate.held for fate in real)
     target(f"real surges held under 0.1%: {share(held, len(real))}", held < 0.001 * len(real))
+    if len(real) < 1000:
+        print("  So few surges cannot show a rate that low: add more with --streams.")
 
 
 def _report(fates: list[Fate], title: str) -> None:
@@ -94,7 +96,7 @@ def _report(fates: list[Fate], title: str) -> None:
         [
             kind,
             _share(bool(fate.listed) for fate in by_kind[kind]),
-            f"{median([fate.listed[0] for fate in by_kind[kind] if fate.listed]):.0f}",
+            typical([fate.listed[0] for fate in by_kind[kind] if fate.listed]),
             _share(fate.held for fate in by_kind[kind]),
             *(_share(fate.by_rules[n].held for fate in by_kind[kind]) for n in (0, 1)),
         ]

@@ -39,7 +39,7 @@ class Options:
 
     def each(self, work: Callable[[A], B], items: Sequence[A]) -> list[B]:
         """Independent streams, on all cores when there are several."""
-        if self.quick or len(items) < 2:
+        if len(items) < 2:
             return [work(item) for item in items]
         context = multiprocessing.get_context("spawn")  # Polars' threads do not survive a fork.
         with ProcessPoolExecutor(min(len(items), os.cpu_count() or 1, 8), context) as pool:
@@ -64,6 +64,10 @@ def share(count: int, total: int) -> str:
 
 def median(values: Sequence[float]) -> float:
     return statistics.median(values) if values else float("nan")
+
+
+def typical(seconds: Sequence[float]) -> str:
+    return f"{median(seconds):.0f}" if seconds else "-"
 
 
 def scorers(title: str, tallies: dict[str, Tally]) -> None:
@@ -94,7 +98,7 @@ def _figures(tally: Tally) -> list[str]:
     found, hours = tally.found, tally.quiet_hours
     return [
         f"{len(found)}/{len(tally.lags)}",
-        f"{median(found):.0f}" if found else "-",
+        typical(found),
         str(max(found, default="-")),
         f"{tally.false_trends / hours:.2f} ({tally.false_trends})" if hours else "-",
         f"{statistics.mean(tally.duplicates):.2f}" if found else "-",

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 import polars as pl
 
@@ -13,6 +14,7 @@ from udfs.ranking.board import Trend
 
 NAME = "Groundswell"
 Region = tuple[int, str | None]  # A WOEID, and a language on a language's board.
+_shared = lru_cache(10_000)(Row)  # A row stands in thousands of states, and is kept once.
 
 
 class Showing:
@@ -46,4 +48,4 @@ class Showing:
 
 
 def _row(trend: Trend) -> Row:
-    return Row(trend.id, trend.name, tuple(trend.aliases), trend.type == "recurring")
+    return _shared(trend.id, trend.name, tuple(trend.aliases), trend.type == "recurring")

@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.quality import known
 from benchmarks.quality.listing import Listing, Row, folded
-from benchmarks.quality.output import Options, median, share, table, target
+from benchmarks.quality.output import Options, share, table, target, typical
 from benchmarks.quality.planted import target_of
 from benchmarks.quality.product import Showing
 from jobs.simulator.events import Event
@@ -62,7 +62,7 @@ def rising(options: Options) -> None:
         leads = _leads(showing)
         came = [lead for lead in leads if lead is not None]
         trends = len({row.key for row, _, _ in showing.anywhere(showing.listed)})
-        rows.append([name, share(len(came), len(leads)), f"{median(came):.0f}", trends])
+        rows.append([name, share(len(came), len(leads)), typical(came), trends])
     table("Rising, on all boards", ["stream", "listed later", "median lead s", "all trends"], rows)
 
 
