@@ -75,3 +75,9 @@ def test_grave_stories(texts, grave):
 def test_the_web_service_can_import_it_cheaply():
     code = "import sys, udfs.categories.grave; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_word_of_the_name_is_not_heard_again_in_every_post():
+    posts = [f"Velmont Comets {'playoffs' if n % 2 else 'wow'} {n}" for n in range(20)]
+    assert categorise("Velmont Comets", posts) == "Sports"
+    assert categorise("#Earthquake", [f"earthquake {n}" for n in range(20)]) == "News"

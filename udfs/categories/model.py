@@ -31,18 +31,22 @@ class Model:
         }
         self._cues = Cues(listed)
 
-    def evidence(self, texts: Iterable[str]) -> dict[str, float]:
-        """The mean evidence a text for each label. Copies count once, and no text can dominate."""
+    def evidence(self, texts: Iterable[str], besides: str = "") -> dict[str, float]:
+        """The mean evidence a text for each label. Copies count once, and no text can dominate.
+
+        The cues in `besides` are passed over.
+        """
+        known = self._cues.found_in(besides)
         distinct = dict.fromkeys(texts)
         totals: dict[str, float] = defaultdict(float)
         for text in distinct:
-            for label, score in self._scores(text).items():
+            for label, score in self._scores(self._cues.found_in(text) - known).items():
                 totals[label] += min(score, _MOST_FROM_A_POST) / len(distinct)
         return totals
 
-    def _scores(self, text: str) -> dict[str, float]:
+    def _scores(self, cues: set[str]) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
-        for cue in sorted(self._cues.found_in(text)):  # Sums of floats depend on their order.
+        for cue in sorted(cues):  # Sums of floats depend on their order.
             for label, weight in self._weights[cue].items():
                 scores[label] += weight
         return scores
