@@ -1,7 +1,7 @@
 """Reads over HTTP, with wrk, beside the usual design on the same server and workers.
 
 The peer keeps a sorted set for each region and a hash for each trend, and reads them, in two round
-trips, for each request.
+trips, for each request. Every board is replaced each ten seconds, as a busy job would do.
 """
 
 import json
@@ -36,6 +36,7 @@ from serving.worker import runner
 from serving.worker.settings import WorkerSettings
 from sinks.redis.boards import BoardWriter
 from udfs.categories.classifier import CATEGORIES
+from udfs.clock import SECONDS_PER_TICK
 from udfs.ranking.board import Update
 
 WORKERS, CONNECTIONS, REGIONS, USERS = 2, 16, 50, 1000
@@ -84,9 +85,10 @@ def our_app(redis_url: str, folder: Path) -> Flask:
 
 
 def load_boards(service: Service, woeids: list[int]) -> None:
-    """The same boards in both layouts."""
-    boards = [made_up_board(woeid, trends=50) for woeid in woeids]
-    BoardWriter(service.settings.redis).write(Update(0, int(time.time()), boards), live=False)
+    """New boards for these regions and all around them, in both layouts."""
+    regions = {region for woeid in woeids for region in service.places.lineage(woeid)}
+    boards = [made_up_board(woeid, trends=50) for woeid in regions]
+    BoardWriter(service.settings.redis).write(Update(0, int(time.time()), boards), live=True)
     pipeline = service.store.pipeline()
     for board in boards:
         for row in render_board(board, service.places, service.api)["trends"]:
@@ -172,7 +174,8 @@ def through_an_outage(run: Callable[[int], Result], store: Server, seconds: int)
 def measure(folder: Path, store: Server, seconds: int) -> Iterator[tuple[str, Result]]:
     service = service_over(store.url, folder)
     woeids = list(service.places.by_id)[:REGIONS]
-    load_boards(service, sorted({r for woeid in woeids for r in service.places.lineage(woeid)}))
+    load_boards(service, woeids)
+    service.mirror.every(SECONDS_PER_TICK, lambda: load_boards(service, woeids))
     (script := folder / "wrk.lua").write_text(WRK_SCRIPT)
     regions = [f"woeid={woeid}" for woeid in woeids]
     with served(partial(peer_app, store.url)) as url:
@@ -183,10 +186,11 @@ def measure(folder: Path, store: Server, seconds: int) -> Iterator[tuple[str, Re
         personal = partial(wrk, url, [f"user_id={user}" for user in range(USERS)], script)
         yield "anonymous", typical(anonymous, seconds)
         yield "personalised", typical(personal, seconds)
-        with extensions_at_work(url, service):
+        with extensions_at_work(url, service_over(store.url, folder)):
             yield "anonymous, with extensions", typical(anonymous, seconds)
         yield "anonymous, Redis killed", through_an_outage(anonymous, store, seconds)
         yield "personalised, Redis killed", through_an_outage(personal, store, seconds)
+    service.stop()
 
 
 def main(seconds: int = 3) -> None:

@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.exceptions import Conflict, NotFound
 
-from serving.api.parameters import Count, Topic
+from serving.api.parameters import Count, Topic, requiring
 from serving.http.access import Caller
 from serving.http.routes import Routes
 from serving.moderation.queue import case_of
@@ -97,7 +97,9 @@ def unsuppress(service: Service, caller: Caller, topic: Topic) -> Decisions:
 
 
 @routes("POST /internal/blocklist")
-def block(service: Service, caller: Caller, body: Block) -> DecisionRecord:
+def block(
+    service: Service, caller: Caller, body: Annotated[Block, requiring("oneOf", "term", "pattern")]
+) -> DecisionRecord:
     """Block a term or a pattern, whether or not it has been seen."""
     topic, is_pattern = body.term or body.pattern or "", body.pattern is not None
     fields = {"reason": body.reason, "is_pattern": is_pattern}
@@ -128,9 +130,9 @@ def undo(service: Service, caller: Caller, decision_id: str) -> DecisionRecord:
     if (decision := service.mirror.ledger.decisions.get(decision_id)) is None:
         raise NotFound("no decision has that id")
     if decision.action == "undo":
-        raise BadRequest("an undo cannot be undone: make the decision again")
+        raise Conflict("an undo cannot be undone: make the decision again")
     if decision.action == "clear":
-        raise BadRequest("the job has been told of this clearance: suppress the topic instead")
+        raise Conflict("the job has been told of this clearance: suppress the topic instead")
     return _render(_undo(service, caller, decision))
 
 

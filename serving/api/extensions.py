@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta, Struct, field, structs
 from werkzeug.exceptions import NotFound
 
-from serving.api.parameters import Line, Link, Topic, Woeid, known
+from serving.api.parameters import Line, Link, Topic, Woeid, known, requiring
 from serving.corroboration import add_signals
 from serving.http.routes import Routes
 from serving.service import Service
@@ -107,7 +107,9 @@ def unsubscribe(service: Service, subscription_id: str) -> None:
 
 
 @routes("POST /internal/bids", 201)
-def place_bid(service: Service, body: NewBid) -> BidRecord:
+def place_bid(
+    service: Service, body: Annotated[NewBid, requiring("oneOf", "topic", "category")]
+) -> BidRecord:
     """Enter a bid for the promoted row, in a region and all that lie within it."""
     known(body.woeid, service)
     name = _shelve(Shelves(service.store).bids, Bid(**structs.asdict(body)))

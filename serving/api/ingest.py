@@ -1,5 +1,6 @@
 """Posts over HTTP, for a pipeline that does not write to Kafka itself."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,7 +22,13 @@ EXAMPLE = {
     "timestamp": "2024-04-08T18:10:00Z",
 }
 
-Record = Annotated[dict[str, Any], Meta(description="A native post or notice.", examples=[EXAMPLE])]
+POST_NEEDS = ("tweet_id", "user_id", "timestamp")
+SHAPE = {"anyOf": [{"required": POST_NEEDS}, {"required": ["type"]}]}
+
+Record = Annotated[
+    dict[str, Any],
+    Meta(description="A native post or notice.", examples=[EXAMPLE], extra_json_schema=SHAPE),
+]
 
 routes = Routes("Ingest", "operator")
 
@@ -39,16 +46,23 @@ def ingest(
 
     If one is bad, none is taken. After a 503, send them again: a post counts once.
     """
-    lines = [json.encode(record) for record in (body if isinstance(body, list) else [body])]
+    records = body if isinstance(body, list) else [body]
+    lines = [json.encode(record) for record in records]
     parsed = _parser(service).parse(lines)
-    if parsed.rejects:
-        causes = (f"record {index}: {cause}" for index, cause in parsed.rejects[:5])
-        raise BadRequest("; ".join(causes))
+    if faults := [*_incomplete(records)] or parsed.rejects:
+        raise BadRequest("; ".join(f"record {index}: {cause}" for index, cause in faults[:5]))
     if service.intake is None:
         raise ServiceUnavailable("no Kafka is set up here (see kafka.servers)")
     public = [lines[index] for index in parsed.posts["line"].unique(maintain_order=True)]
     _send(public, service.intake, service)
     return Receipt(len(public), len(lines) - len(public))
+
+
+def _incomplete(records: list[Record]) -> Iterator[tuple[int, str]]:
+    for index, record in enumerate(records):
+        missing = [f"`{name}`" for name in POST_NEEDS if name not in record]
+        if missing and record.get("type") in (None, "post"):
+            yield index, f"a post needs {' and '.join(missing)}"
 
 
 def _send(lines: list[bytes], intake: Intake, service: Service) -> None:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 from werkzeug.exceptions import NotFound
 
-from serving.api.parameters import Topic, UserId, Woeid, known
+from serving.api.parameters import Topic, UserId, Woeid, known, requiring
 from serving.http.routes import Routes
 from serving.moderation.terms import name_key
 from serving.personal import interests
@@ -51,7 +51,9 @@ class EngagementEvent(Struct, forbid_unknown_fields=True):
             raise ValueError("an engagement needs a topic or a category")
 
 
-Engagements = EngagementEvent | Annotated[list[EngagementEvent], Meta(max_length=100)]
+ABOUT_SOMETHING = requiring("anyOf", "topic", "category")
+Batch = Annotated[list[Annotated[EngagementEvent, ABOUT_SOMETHING]], Meta(max_length=100)]
+Engagements = Annotated[EngagementEvent | Batch, ABOUT_SOMETHING]
 
 
 @routes("GET /api/v1/users/{user_id}/profile")

@@ -16,6 +16,7 @@ ERRORS = {
     400: "A bad parameter or body.",
     401: "No token, or the wrong one.",
     404: "No such place, topic or record.",
+    409: "A decision that cannot be undone.",
     413: "The body is too large.",
     503: "Redis or Kafka is needed, and does not answer.",
 }
@@ -45,7 +46,7 @@ def _operation(route: Route, components: Json) -> Json:
     errors = {
         str(status): {"description": cause} | _content(Problem, components)
         for status, cause in ERRORS.items()
-        if status != 413 or "body" in route.hints
+        if {409: route.method == "DELETE", 413: "body" in route.hints}.get(status, True)
     }
     operation = {
         "operationId": route.handler.__name__,

@@ -23,6 +23,15 @@ from serving.service import Service
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
+def _number(written: str) -> float:
+    """To JSON Schema, 24.0 is an integer."""
+    number = float(written)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+
+
+_JSON = msgspec.json.Decoder(float_hook=_number)
+
+
 class AnyText(BaseConverter):
     """A part of a path that may hold anything, slashes too."""
 
@@ -91,6 +100,6 @@ def _convert(text: object, kind: Any, what: str) -> Any:
 
 def _decode(body: bytes, kind: Any) -> Any:
     try:
-        return msgspec.json.decode(body, type=kind)
+        return msgspec.convert(_JSON.decode(body), kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadRequest(f"bad body: {error}") from None

@@ -47,7 +47,7 @@ function figures(trend) {
 /** On a whole day's axis, a young surge would be one thin spike. */
 function aroundTheSurge({ volume_timeseries: minutes, trend, as_of }) {
   const age = (new Date(as_of) - new Date(trend.started_trending_at)) / 60_000;
-  return minutes.slice(-Math.max(60, Math.ceil(3 * age)));
+  return minutes.slice(-Math.max(30, Math.ceil(3 * age)));
 }
 
 function asides({ location, trend, related_topics: related, demographics, coverage: reports }) {

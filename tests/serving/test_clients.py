@@ -27,13 +27,13 @@ from tests.support.boards import (
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def url(tmp_path_factory, broker):
     folder, page = tmp_path_factory.mktemp("api"), detail("a post", places={UK: 1.0})
     trends = trend("#Eclipse", detail=page), "solar wind", trend("rain", aliases=["#Storm"])
     listing = board(*trends, "地震/é%", rising=[trend("soon")], held=[hold("fake", detail=page)])
     with redis_server(folder) as redis:
         BoardWriter(RedisSettings(url=redis.url)).write(update(listing), live=False)
-        with serve(folder, redis.url) as server:
+        with serve(folder, redis.url, kafka__servers=broker.url, kafka__topic="clients") as server:
             yield server.url
 
 
@@ -109,7 +109,6 @@ def test_schemathesis_finds_no_error_and_no_mismatch(url, tmp_path):
         "--seed": "1",
         "--suppress-health-check": "all",
         "--request-timeout": "120",
-        "--exclude-path": "/internal/topics/ingest",  # It has no Kafka here.
     }
     command += [part for option in options.items() for part in option]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -44,6 +44,7 @@ def test_the_reply_comes_once_kafka_has_the_public_posts(make_api, kafka):
         (post(2, timestamp="soon"), "record 1: 'soon' is not a time"),
         (post(2, timestamp="2099-01-01T00:00:00Z"), "record 1: dated in the future"),
         (post(2, topics="#one"), "topics"),
+        ({"tweet_id": "2"}, "record 1: a post needs `user_id` and `timestamp`"),
         (7, "Expected `object`"),
     ],
 )

@@ -145,7 +145,7 @@ def test_a_cleared_hold_is_listed_at_once_and_the_job_is_told_when_kafka_is_back
     cleared = api.post(DECISIONS, topic="Quake", action="clear")
     assert api.names() == ["big", "quake", "small"]
     assert [item["topic"] for item in queue(api)] == ["rider"]
-    assert api.client.delete(f"{DECISIONS}/{cleared['id']}", headers=OPERATOR).status_code == 400
+    assert api.client.delete(f"{DECISIONS}/{cleared['id']}", headers=OPERATOR).status_code == 409
     api.service.start()
     eventually(lambda: sent)
     api.service.stop()
