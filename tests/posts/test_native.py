@@ -70,6 +70,8 @@ def test_only_public_posts_are_read(parse, visibility):
         (b'{"tweet_id":"1","user_id":"u","timestamp":1710504000,"text":"\xff"}', "UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b" " * (16 << 20) + b"{}", "input.max_record_bytes"),
+        ([{}] * 50_001, "a list of over"),
+        ({"text": "a", "time": NOON, "user": "{" + "'\\" * 20_000}, "the account is empty"),
         ({"colour": "red"}, "no column for the text"),
         ({"tweet_id": "1", "topics": ["a"], "timestamp": NOON}, "`user_id`"),
         (POST | {"timestamp": "2099-01-01T00:00:00Z"}, "in the future"),

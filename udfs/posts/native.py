@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from udfs.places.locator import Geo, Locator, Name
 from udfs.places.tree import WORLD
-from udfs.posts.post import LONGEST_NAME, BadRecord, Id, Post, Stamp, is_bare, is_public
+from udfs.posts.post import BadRecord, Id, Post, Stamp, is_bare, is_public
 from udfs.posts.record import POSTS, Kind
-from udfs.posts.text import language
+from udfs.posts.text import language, topic_lines
 from udfs.posts.times import LEAST_MS, MOST_MS, epoch_ms, optional_ms
 
 NoticeType = Literal["delete", "takedown", "bot", "not_bot", "clear", "heartbeat"]
@@ -116,16 +116,6 @@ def columns(posts: list[NativePost], locator: Locator) -> dict[str, Sequence[obj
         "bot": [account.bot for account in accounts],
         "age_group": [account.age_group for account in accounts],
     }
-
-
-def topic_lines(topics: list[str]) -> str | None:
-    """Given topics in the form of `POSTS`."""
-    joined = "\n".join(topics)
-    if len(joined) > LONGEST_NAME and max(map(len, topics)) > LONGEST_NAME:
-        raise BadRecord(f"a topic is longer than {LONGEST_NAME} characters")
-    if joined.count("\n") >= len(topics) or "" in topics:
-        joined = "\n".join(" ".join(topic.split()) for topic in topics if topic.strip())
-    return joined or None
 
 
 def lines(posts: pl.DataFrame) -> list[bytes]:

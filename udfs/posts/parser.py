@@ -20,6 +20,7 @@ from udfs.posts.tables.columns import MissingColumn
 from udfs.posts.tables.objects import ObjectReader
 
 _OPENING = 8  # Bytes. Lines that open alike are nearly always of one format.
+_MOST_IN_A_LIST = 50_000
 _MOST_OPENINGS = 1000
 _NEVER_MOVE_TIME = (Kind.DELETE, Kind.TAKEDOWN)
 _FAULTS = (BadRecord, msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -120,6 +121,8 @@ class Parser:
     def _unwrap(self, values: list[Any], index: int, batch: Batch, depth: int) -> None:
         if depth > 1:
             raise BadRecord("not a JSON object")
+        if len(values) > _MOST_IN_A_LIST:
+            raise BadRecord(f"a list of over {_MOST_IN_A_LIST} records inside one record")
         for value in values:
             try:
                 self._recognise(msgspec.json.encode(value), index, batch, depth + 1)

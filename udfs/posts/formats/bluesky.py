@@ -3,10 +3,9 @@
 from msgspec import Raw, Struct, json
 
 from udfs.places.locator import Locator
-from udfs.posts.native import topic_lines
 from udfs.posts.post import Post
 from udfs.posts.record import Kind
-from udfs.posts.text import language
+from udfs.posts.text import language, tags_beside
 from udfs.posts.times import epoch_ms
 
 POST, REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
@@ -44,8 +43,7 @@ class Record(Struct, gc=False):
 
     def tags_beside_text(self) -> str | None:
         tags = [f.tag for facet in self.facets or () for f in facet.features if f.tag]
-        spelt = (f"#{tag.removeprefix('#')}" for tag in (*tags, *(self.tags or ())))
-        return topic_lines([tag for tag in spelt if tag not in self.text])
+        return tags_beside([*tags, *(self.tags or ())], self.text)
 
 
 class Commit(Struct, gc=False):

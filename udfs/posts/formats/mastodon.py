@@ -3,10 +3,9 @@
 from msgspec import Struct, json
 
 from udfs.places.locator import Locator
-from udfs.posts.native import topic_lines
 from udfs.posts.post import Id, Post, Stamp, is_bare, is_public
 from udfs.posts.record import Kind
-from udfs.posts.text import language, text_of_html
+from udfs.posts.text import language, tags_beside, text_of_html
 from udfs.posts.times import epoch_ms, optional_ms
 
 
@@ -56,7 +55,7 @@ class Status(Struct, gc=False):
             author=str(account.id),
             handle=account.acct,
             text=text,
-            topics=shown.tags_beside(text) if shown.tags else None,
+            topics=shown.tags_beside_text(text) if shown.tags else None,
             lang=language(shown.language),
             repost_of=str(self.reblog.id) if self.reblog else None,
             sensitive=bool(shown.sensitive or shown.spoiler_text),
@@ -67,13 +66,11 @@ class Status(Struct, gc=False):
             bot=account.bot,
         )
 
-    def tags_beside(self, text: str) -> str | None:
+    def tags_beside_text(self, text: str) -> str | None:
         """Other software may tag a post outside its text. The server's spelling is its own."""
         if text.count("#") >= len(self.tags or ()):
             return None
-        lower = text.lower()
-        tags = (f"#{tag.name}" for tag in self.tags or ())
-        return topic_lines([tag for tag in tags if tag.lower() not in lower])
+        return tags_beside([tag.name for tag in self.tags or ()], text)
 
 
 _decode_status = json.Decoder(Status, strict=False).decode

@@ -9,6 +9,7 @@ from udfs.posts.text import unescaped
 EMPTY = frozenset(("", "NA", "N/A", "#N/A", "NaN", "nan", "None", "null", "NULL", "<NA>", "\\N"))
 
 _SPREADSHEET_DIGITS = 15
+_LONGEST_OBJECT = 50_000
 _TRUE = frozenset(("true", "1", "1.0", "yes", "t", "y", "wahr", "vrai", "verdadero"))
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d+|\d{6,12}0{10,}")
 _WRAPPED_NUMBER = re.compile(r"""(?:'|="|x)?(\d{1,30})(?:\.0|")?""")
@@ -17,7 +18,7 @@ _PAIR = re.compile(r"(-?\d+\.\d+)\s*[, ]\s*(-?\d+\.\d+)")
 _NAMED_DEGREES = re.compile(r"(lat|lon)\w*\W+?(-?\d+\.\d+)")
 _R_ESCAPE = re.compile(r"<U\+(00(?:0[0-9A-F]|10)[0-9A-F]{4}|[0-9A-F]{4})>")
 _R_SURROGATE = re.compile(r"<ed><(?:U\+00)?([0-9A-Fa-f]{2})><(?:U\+00)?([0-9A-Fa-f]{2})>")
-_STRING = r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*" """.strip()
+_STRING = r"""'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?"""
 _OBJECT_TOKEN = re.compile(
     rf"""(?:['"](\w+)['"]: ?|\b(\w+)=)(?:u?({_STRING})|([\w.-]+))?|{_STRING}|([{{(\[])|([}})\]])"""
 )
@@ -81,10 +82,10 @@ def text_in(cell: str) -> str:
 
 
 def is_object(cell: str) -> bool:
-    return _OBJECT_START.match(cell) is not None
+    return len(cell) < _LONGEST_OBJECT and _OBJECT_START.match(cell) is not None
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def fields_in(cell: str) -> dict[str, str]:
     """The plain top-level fields of an object that was written as JSON or as Python's `repr`.
 
