@@ -45,6 +45,7 @@ class Locator:
                 self._cities_named[name_key(name)].append(city)
         self._extra_ids = {extra.woeid for extra in settings.extra}
         self._tagged = lru_cache(_REMEMBERED)(self._by_geotag)
+        self._region_of = lru_cache(_REMEMBERED)(self._by_site)
         self._described = lru_cache(_REMEMBERED)(self._by_profile)
 
     def place(self, geo: Geo | None, profile: str | None) -> int:
@@ -74,7 +75,7 @@ class Locator:
             is_elsewhere = comma and site and city.country_code not in (None, site.country)
             if city.woeid in self._extra_ids and not is_elsewhere:
                 return city.woeid
-        return self._by_site(site) if site else WORLD
+        return self._region_of(site) if site else WORLD
 
     def _by_position(self, latitude: float, longitude: float, country: str | None) -> int:
         town = gazetteer().nearest_town(latitude, longitude)
@@ -96,7 +97,7 @@ class Locator:
         ]
         site = likeliest(towns) or likeliest(states) or (site_of(city) if city else None)
         if site and country in (None, site.country):
-            return self._by_site(site)
+            return self._region_of(site)
         return self._area(country, "")
 
     def _by_site(self, site: Site) -> int:
