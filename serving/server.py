@@ -14,11 +14,12 @@ from serving.service import THREADS
 from udfs.errors import UserError
 
 
-def require_free(host: str, port: int) -> None:
-    """Granian would share a port with whoever has it, and take half of their requests."""
+def free_address(host: str, port: int) -> str:
+    """The host's IP address. Granian would share a port that is taken, and split its requests."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        socket.create_server((host, port), family=family).close()
+        with socket.create_server((host, port), family=family) as probe:
+            return str(probe.getsockname()[0])
     except OSError as error:
         raise UserError(f"cannot listen on {host}:{port}: {error.strerror}") from None
 

@@ -18,6 +18,6 @@ def serve(
     from serving import server
 
     configured_service().mirror.ledger.open()  # A bad setting is told once, not by every worker.
-    server.require_free(host, port)
+    address = server.free_address(host, port)
     typer.echo(f"Serving on http://{host}:{port}", err=True)
-    server.run(application, host, port, workers)
+    server.run(application, address, port, workers)

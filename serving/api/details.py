@@ -88,7 +88,7 @@ def details(service: Service, topic: Topic, query: DetailsQuery) -> Details:
     detail = detail or NO_DETAIL
     posts = list(filter(snapshot.editor.rules.admits, detail.posts))[:TOP_POSTS]
     return Details(
-        **snapshot.heading(woeid),
+        **service.mirror.snapshot.heading(woeid),  # Stale, if Redis has just failed us.
         topic=trend.name,
         trend=row,
         summary=row.context,

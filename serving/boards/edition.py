@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple, Self, get_args
+from typing import Self, get_args
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ REASONS = get_args(Reason)
 _decode = msgpack.Decoder(Board).decode
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct, gc=False):
     """A row as personalised boards take it, prepared here so that no request has to."""
 
     names: Names

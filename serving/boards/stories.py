@@ -1,12 +1,14 @@
 """When trends of two boards are one story."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Self
+
+from msgspec import Struct
 
 from serving.moderation.terms import name_key
 
 
-class Names(NamedTuple):
+class Names(Struct, frozen=True, gc=False):
     """The keys of a story, or of several.
 
     Two stories can share an alias such as "announces". They are one only if the name or a hashtag

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from serving.boards.edition import Candidate
@@ -54,20 +55,22 @@ class _Seats:
         self._rows: dict[Reason, list[TrendRow]] = {reason: [] for reason in SHARES}
 
     def fill(self, reason: Reason, candidates: Iterator[Candidate], share: int) -> None:
+        if not (share := min(share, self._free)):
+            return
         seated, alike = self._rows[reason], self._categories
-        before = len(seated)
-        wanted = before + min(share, self._free)
-        for (telling, every), category, rows in candidates if wanted > before else ():
+        telling, every = self._telling, self._every
+        for candidate in candidates:
+            category, names = candidate.category, candidate.names
             if category and alike[category] >= MOST_OF_A_CATEGORY:
                 continue
-            if telling.isdisjoint(self._every) and every.isdisjoint(self._telling):
+            if every.isdisjoint(names.telling) and telling.isdisjoint(names.every):
                 alike[category] += 1
-                self._telling |= telling
-                self._every |= every
-                seated.append(rows[reason])
-                if len(seated) == wanted:
-                    break
-        self._free -= len(seated) - before
+                telling |= names.telling
+                every |= names.every
+                seated.append(candidate.rows[reason])
+                self._free -= 1
+                if not (share := share - 1):
+                    return
 
     def interleaved(self) -> list[TrendRow]:
         """Each source spread evenly, so that the top of the list has the blend of the whole."""
@@ -89,7 +92,8 @@ def _of_interest(pool: Pool, affinities: dict[str, float]) -> Iterator[Candidate
         if affinity >= LEAST_INTEREST
         for rank in pool.ranks.get(key, ())
     ]
-    return (pool.surging[rank] for _, rank in sorted(appeal))
+    appeal.sort(key=itemgetter(0))
+    return (pool.surging[rank] for _, rank in appeal)
 
 
 def _followed(pool: Pool, topics: list[str], snapshot: Snapshot, woeid: int) -> Iterator[Candidate]:
@@ -112,7 +116,7 @@ def _pool(snapshot: Snapshot, woeid: int, lang: str | None) -> Pool:
 
 def _ranks(candidates: Iterable[Candidate]) -> dict[str, list[int]]:
     ranks: dict[str, list[int]] = defaultdict(list)
-    for rank, ((_, keys), category, _) in enumerate(candidates):
-        for key in (*keys, category) if category else keys:
+    for rank, candidate in enumerate(candidates):
+        for key in filter(None, (*candidate.names.every, candidate.category)):
             ranks[key].append(rank)
     return ranks

@@ -67,7 +67,7 @@ class Notifications(Extension[Work]):
                 return self._push(Step(step.id, push), entry, now)
 
     def _audiences(self, event: TrendEvent, entry: Entry) -> Iterator[Step[Work]]:
-        names, category, _ = entry.candidate
+        names, category = entry.names, entry.candidate.category
         if entry.trend.type == "breaking":
             for key in names.every | {category} if category else names.every:
                 yield _step(Reach(event, key))
@@ -82,9 +82,10 @@ class Notifications(Extension[Work]):
             if index_entry in profile.audiences and page.key in wanted_keys(profile, now)
         }
         sender, most = key_for(name_of(event), page.key), self.settings.notifications_per_day
+        story = entry.names.telling, entry.names.every
         notifications = [
             Notification(key_for(user, event.trend_id), user, _reason(caring[user], entry))
-            for user in claim_notifications(store, list(caring), sender, entry.names, most, now)
+            for user in claim_notifications(store, list(caring), sender, story, most, now)
         ]
         if notifications:
             yield Step(f"push {_step(page).id}", Push(event=event, notifications=notifications))

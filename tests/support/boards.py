@@ -159,7 +159,7 @@ def command(name, folder, redis_url, *flags, port=None, **settings):
 
 def serve(folder, redis_url, workers=1, **settings):
     port = free_port()
-    flags = "--port", str(port), "--workers", str(workers)
+    flags = "--host", "localhost", "--port", str(port), "--workers", str(workers)
     return command("serve", folder, redis_url, *flags, port=port, **settings)
 
 
