@@ -40,6 +40,7 @@ from udfs.clock import SECONDS_PER_TICK
 from udfs.ranking.board import Update
 
 WORKERS, CONNECTIONS, REGIONS, USERS = 2, 16, 50, 1000
+PEER = "sorted set and hashes"
 TOKEN = {"Authorization": "Bearer benchmark"}
 
 WRK_SCRIPT = """
@@ -60,6 +61,9 @@ class Result(NamedTuple):
     rate: float
     p99_ms: float
     failed: int
+
+
+Run = Callable[[int], Result]  # Takes seconds.
 
 
 def peer_app(redis_url: str) -> Flask:
@@ -152,54 +156,66 @@ def wrk(url: str, queries: list[str], script: Path, seconds: int) -> Result:
     return Result(*json.loads(output.splitlines()[-1]))
 
 
-def typical(run: Callable[[int], Result], seconds: int) -> Result:
-    """The median of three runs, after one to warm up."""
-    rates, latencies, failures = zip(*[run(s) for s in (1, *[seconds] * 3)][1:], strict=True)
-    return Result(median(rates), median(latencies), sum(failures))
+def typical(runs: dict[str, Run], rounds: int) -> dict[str, Result]:
+    """Medians over rounds of a second each, after one to warm up. They take turns, as a machine's
+    speed drifts."""
+    turns = [[run(1) for run in runs.values()] for _ in range(1 + rounds)][1:]
+    return {
+        name: Result(
+            median(r.rate for r in results),
+            median(r.p99_ms for r in results),
+            sum(r.failed for r in results),
+        )
+        for name, results in zip(runs, zip(*turns, strict=True), strict=True)
+    }
 
 
-def through_an_outage(run: Callable[[int], Result], store: Server, seconds: int) -> Result:
+def through_an_outage(run: Run, store: Server) -> Result:
     def interrupt() -> None:
         store.kill()
-        time.sleep(seconds)
+        time.sleep(2)
         store.start()
 
-    outage = threading.Timer(seconds, interrupt)
+    outage = threading.Timer(2, interrupt)
     outage.start()
-    result = run(3 * seconds)
+    result = run(6)
     outage.join()
     return result
 
 
-def measure(folder: Path, store: Server, seconds: int) -> Iterator[tuple[str, Result]]:
+def measure(folder: Path, store: Server, rounds: int) -> Iterator[dict[str, Result]]:
+    """Groups of results, each from the same rounds."""
     service = service_over(store.url, folder)
     woeids = list(service.places.by_id)[:REGIONS]
     load_boards(service, woeids)
     service.mirror.every(SECONDS_PER_TICK, lambda: load_boards(service, woeids))
     (script := folder / "wrk.lua").write_text(WRK_SCRIPT)
     regions = [f"woeid={woeid}" for woeid in woeids]
-    with served(partial(peer_app, store.url)) as url:
-        yield "sorted set and hashes", typical(partial(wrk, url, regions, script), seconds)
-    with served(partial(our_app, store.url, folder)) as url:
+    with (
+        served(partial(peer_app, store.url)) as peer_url,
+        served(partial(our_app, store.url, folder)) as url,
+    ):
         load_profiles(url, woeids)
-        anonymous = partial(wrk, url, regions, script)
-        personal = partial(wrk, url, [f"user_id={user}" for user in range(USERS)], script)
-        yield "anonymous", typical(anonymous, seconds)
-        yield "personalised", typical(personal, seconds)
+        peer = {PEER: partial(wrk, peer_url, regions, script)}
+        ours = {
+            "anonymous": partial(wrk, url, regions, script),
+            "personalised": partial(wrk, url, [f"user_id={u}" for u in range(USERS)], script),
+        }
+        yield typical({**peer, **ours}, rounds)
         with extensions_at_work(url, service_over(store.url, folder)):
-            yield "anonymous, with extensions", typical(anonymous, seconds)
-        yield "anonymous, Redis killed", through_an_outage(anonymous, store, seconds)
-        yield "personalised, Redis killed", through_an_outage(personal, store, seconds)
+            yield typical({**peer, **{f"{n}, extensions on": r for n, r in ours.items()}}, rounds)
+        yield {f"{n}, Redis killed": through_an_outage(run, store) for n, run in ours.items()}
     service.stop()
 
 
-def main(seconds: int = 3) -> None:
-    with tempfile.TemporaryDirectory() as folder, redis_server(Path(folder)) as store:
-        results = list(measure(Path(folder), store, seconds))
+def main(rounds: int = 10) -> None:
     table = Table("boards of 30 trends", "requests/s", "x peer", "p99 ms", "failed", box=None)
-    for name, (rate, p99_ms, failed) in results:
-        ratio = rate / results[0][1].rate
-        table.add_row(name, f"{rate:,.0f}", f"{ratio:.1f}", f"{p99_ms:.1f}", str(failed))
+    with tempfile.TemporaryDirectory() as folder, redis_server(Path(folder)) as store:
+        for results in measure(Path(folder), store, rounds):
+            peer = results.get(PEER)
+            for name, (rate, p99_ms, failed) in results.items():
+                ratio = f"{rate / peer.rate:.1f}" if peer else ""
+                table.add_row(name, f"{rate:,.0f}", ratio, f"{p99_ms:.1f}", str(failed))
     Console().print(f"{WORKERS} workers, {CONNECTIONS} connections, {REGIONS} regions", table)
 
 

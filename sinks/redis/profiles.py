@@ -41,7 +41,7 @@ class Profiles:
         self._store = store
 
     def get(self, user: str) -> Profile | None:
-        stored = self._store.client.hget(self._key(user), "profile")
+        stored = self._store.reader.hget(self._key(user), "profile")
         return _decode(stored) if stored else None
 
     def get_many(self, users: Sequence[str]) -> dict[str, Profile]:

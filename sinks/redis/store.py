@@ -1,5 +1,6 @@
 """The connection to Redis, and the names of keys."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -18,19 +19,25 @@ class Store:
 
     def __init__(self, settings: RedisSettings) -> None:
         self._settings = settings
+        self._thread = threading.local()
 
     @cached_property
     def client(self) -> Any:
-        settings = self._settings
-        options: dict[str, Any] = {
-            "password": settings.password and settings.password.get_secret_value(),
-            "socket_timeout": settings.timeout_seconds,
-            "socket_connect_timeout": settings.timeout_seconds,
-        }
-        if settings.url.startswith("rediss:"):
-            options["ssl_check_hostname"] = True  # redis-py 5 does not, unless it is asked.
-        kind: Any = redis.RedisCluster if settings.cluster else redis.Redis
-        return kind.from_url(settings.url, **options)
+        return self._connect(redis.RedisCluster if self._settings.cluster else redis.Redis)
+
+    @property
+    def reader(self) -> Any:
+        """For a read in every request: this thread's own connection, which saves the pool's checks.
+
+        It finds that the server has closed it only by use, and then reads again.
+        """
+        if self._settings.cluster:
+            return self.client
+        if not hasattr(self._thread, "client"):
+            self._thread.client = self._connect(
+                redis.Redis, single_connection_client=True, retry_on_error=[redis.ConnectionError]
+            )
+        return self._thread.client
 
     def key(self, group: str, name: str = "") -> str:
         """Keys of one `group` lie on one node of a cluster, so that a script can use them all."""
@@ -43,3 +50,15 @@ class Store:
     def pipeline(self) -> Any:
         """Several commands in one round trip, not atomically."""
         return self.client.pipeline(transaction=False)
+
+    def _connect(self, kind: Any, **options: object) -> Any:
+        settings = self._settings
+        if settings.url.startswith("rediss:"):
+            options["ssl_check_hostname"] = True  # redis-py 5 does not, unless it is asked.
+        return kind.from_url(
+            settings.url,
+            password=settings.password and settings.password.get_secret_value(),
+            socket_timeout=settings.timeout_seconds,
+            socket_connect_timeout=settings.timeout_seconds,
+            **options,
+        )

@@ -65,6 +65,14 @@ def test_home_is_the_default_place(api):
     assert (blend(api), blend(api, "woeid=1")) == ({"tube": "place"}, {"world": "place"})
 
 
+def test_a_dropped_connection_costs_nobody_their_board(api):
+    api.publish(board("world"), board("tube", woeid=LONDON))
+    put(api, geo_home=LONDON)
+    before = blend(api)
+    api.service.store.client.client_kill_filter(_type="normal")
+    assert blend(api) == before == {"tube": "place"}
+
+
 def test_a_user_needs_the_credential_and_is_never_cached(api):
     api.publish(board("a"))
     unknown = api.client.get("/api/v1/trends?user_id=nobody", headers=FRONTEND)
