@@ -10,10 +10,10 @@ BIN := .venv/bin
 SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))
 PYTHON ?= $(shell for python in python3 python3.12 python3.11; do \
 	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
-PINS := $(wildcard constraints.txt)
+PINS := constraints.txt
 # Without bytecode, each of Flink's Python workers takes seconds longer to start.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
-	$(addprefix --constraint ,$(PINS))
+	--constraint $(PINS)
 
 # Real posts to evaluate on. They are not part of the project, and tests skip without them.
 DATA := $(abspath $(wildcard ../shared/data))
@@ -38,7 +38,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 faults: .venv/.servers
-	$(BIN)/pytest -m faults -v tests/faults $(ARGS)
+	$(BIN)/pytest -m faults -v $(ARGS)
 
 bench: .venv/.servers
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -49,7 +49,7 @@ quality: .venv/.dev .venv/.compiled
 $(BIN)/uv:
 	@test -n "$(PYTHON)" || { echo "Groundswell needs Python 3.11 or 3.12: set PYTHON." >&2; false; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet $(addprefix --constraint ,$(PINS)) uv
+	$(BIN)/python -m pip install --quiet --constraint $(PINS) uv
 
 # Java comes first: where PyFlink's packages have no wheel, they are compiled against it.
 .venv/.installed: setup.cfg $(PINS) | $(BIN)/uv

@@ -32,10 +32,12 @@ class Engine:
                     sent += step.advance(delivery)
         return sent
 
+    def updates(self, records: pl.DataFrame) -> list[Update]:
+        return [item for item in self.advance(records) if isinstance(item, Update)]
+
 
 def boards(batches: Iterable[pl.DataFrame], settings: JobSettings) -> Iterator[Board]:
     """Every board, in order of time. `batches` are in time order, and split no tick."""
     engine = Engine(settings)
-    sent = (item for records in batches for item in engine.advance(records))
-    updates = (item for item in sent if isinstance(item, Update))
+    updates = (update for records in batches for update in engine.updates(records))
     return boards_in_order(updates, settings.counting.shards)

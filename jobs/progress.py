@@ -21,10 +21,10 @@ def progress_bar() -> Progress:
 
 
 def sorted_posts(paths: Sequence[Path], settings: JobSettings) -> Iterator[pl.DataFrame]:
-    return in_time_order(_read(paths, settings))
+    return in_time_order(unsorted_posts(paths, settings))
 
 
-def _read(paths: Sequence[Path], settings: JobSettings) -> Iterator[pl.DataFrame]:
+def unsorted_posts(paths: Sequence[Path], settings: JobSettings) -> Iterator[pl.DataFrame]:
     report = Report()
     with progress_bar() as progress:
         task = progress.add_task("Reading")

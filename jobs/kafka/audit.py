@@ -47,8 +47,7 @@ def recount(
     roomy = settings.counting.model_copy(update={"rows": _rows_for(wanted, settings)})
     engine, snapshots = Engine(replace(settings, counting=roomy)), []
     for records in in_time_order(_records(topic, wanted, settings, on_progress)):
-        boards = (board for update in engine.advance(records) for board in update.boards)
-        for board in boards:
+        for board in (b for update in engine.updates(records) for b in update.boards):
             if wanted.since < board.as_of <= wanted.until:
                 snapshots += rows_of(board, ()).snapshots
         reached = records["time"][-1] / 1000 - wanted.begins

@@ -189,7 +189,7 @@ def test_bluesky_is_relayed_and_resumed_from_what_kafka_has(kafka, tmp_path):
                     eventually(
                         lambda: saved in (f.read_text() for f in tmp_path.glob("*/*/" + "?" * 16)),
                         120,
-                    )  # noqa: B023
+                    )
                 finally:
                     run.terminate()
             assert run.returncode == 0

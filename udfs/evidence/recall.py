@@ -19,7 +19,7 @@ _KEPT_OF_EACH_PLACE = 40
 _OLDEST_ASKED_FOR = 8 * HOUR
 _TICK = pl.col("tick")
 # The same posts are lucky for every topic, so topics that surge together share their samples.
-_LUCK = pl.col("post") // 2 % 2**20 / 2**20
+_LUCK = (pl.col("account") // 2 + pl.col("time") * 40_503) % 2**20 / 2**20
 _REMOVED_BY = pl.concat_list("post", "original", -pl.col("account")).alias("key")
 
 
@@ -65,7 +65,7 @@ class Recall:
             .explode("topic")
             .filter(pl.col("topic").is_in(summons["topic"].unique().implode()))
         )
-        about = posts.select("tick", "place", "language", "weight", "post")[mentions["row"]]
+        about = posts.select("tick", "place", "language", "weight", luck=_LUCK)[mentions["row"]]
         answers = (
             self._in_each_region(mentions.hstack(about).filter(pl.col("weight") > 0))
             .join_asof(
@@ -75,7 +75,7 @@ class Recall:
                 strategy="forward",
                 check_sortedness=False,
             )
-            .filter(pl.col("sample_since") <= _TICK, pl.col("sample_rate") > _LUCK)
+            .filter(pl.col("sample_since") <= _TICK, pl.col("sample_rate") > pl.col("luck"))
             .group_by("asked", "region", "row")
             .agg(answers="topic")
         )

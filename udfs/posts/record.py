@@ -20,7 +20,7 @@ class Kind(IntEnum):
 POSTS = pl.Schema(
     {
         "kind": pl.UInt8,
-        "time": pl.Int64,  # Epoch milliseconds. Null for a notice whose own stamp is not to be used.
+        "time": pl.Int64,  # Epoch milliseconds. Null if a notice has none to be trusted.
         "id": pl.String,  # Never null for a post: one is derived where the source has none.
         "author": pl.String,  # The account's stable id, or its handle where there is no other.
         "handle": pl.String,  # Null where it is unknown, or the same as `author`.

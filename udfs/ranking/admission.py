@@ -47,12 +47,10 @@ def bar_to_leading(
         parts = [others.get(key_of(word)) for word in label.spellings[0].split()]
         if any(part and part.story for part in parts) or _is_mixed_case(label.spellings[0]):
             return "its words only happen to stand side by side"
-    elif label.sort > Sort.COMMON:
+    elif label.is_name or label.sort == Sort.MENTION or label.is_coinage:
         return None
-    if (
-        reading.surprise < _EVERYDAY_SURPRISE
-        or reading.share < _EVERYDAY_RATIO * reading.normal_share
-    ):
+    is_slight = reading.surprise < _EVERYDAY_SURPRISE or reading.ratio < _EVERYDAY_RATIO
+    if is_slight and (label.sort == Sort.COMMON or label.is_loose_phrase):
         return "an everyday word must rise further than a name"
     return None if assessor.gloss(candidate, tick).parse.is_noun else "it is not used as a noun"
 

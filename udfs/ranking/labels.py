@@ -69,7 +69,7 @@ def _sort_of(form: str, lang: str | None, topic: int, witnesses: Sequence[Witnes
 
 @lru_cache(maxsize=10_000)
 def _by_dictionary(form: str, lang: str | None) -> tuple[Sort, bool, bool]:
-    """Its sort as plain words, whether it may be a name, and whether it starts with a known word."""
+    """Its sort as plain words, if it may be a name, and if it starts with a known word."""
     words = vocabulary.words_in(form)
     if form[0] in "#＃$":
         return Sort.UNFIT if vocabulary.has_profanity(form) else Sort.TAG, False, False

@@ -27,7 +27,7 @@ def by_tick(delivery: Delivery) -> dict[int, News]:
         for reading in Reading.all_in(rows.sort("tick", "region", "topic")):
             news[reading.tick].readings.append(reading)
     if (rows := delivery.get(Cargo.WITNESSES)) is not None:
-        rows = rows.sort("tick", "time", "post", "account", "posted", "region")
+        rows = rows.sort("tick", "time", "account", "text", "post", "region")
         # A post often answers for several regions, and is read once for all of them.
         is_first = rows.select(pl.struct("tick", "post", "account").is_first_distinct()).to_series()
         witnesses = witnesses_in(rows.filter(is_first))

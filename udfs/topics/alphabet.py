@@ -21,7 +21,9 @@ CHARACTERS = 0x32400  # The last letter in Unicode lies below this.
 LONGEST_FOLD = 4
 _TSHEG = 0x0F0B  # Punctuation to Unicode, but part of a Tibetan word's spelling.
 
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ"
+UNSPACED_SCRIPTS = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ\u3099\u309a"
+)
 TAG_PUNCTUATION = "_\u200c\u200d\ua67e\u05be\u05f3\u05f4～〜゛゜゠・〃\u0f0b\u0f0c·"
 
 _TRAITS = {

@@ -43,16 +43,16 @@ def find_topics(texts: pl.Series, given: pl.Series, language: pl.Series) -> Foun
     texts = texts.fill_null("")
     whole = texts + given.fill_null("")
     lengths = whole.str.len_chars().to_numpy().astype(np.int64)
-    ends = lengths.cumsum()
+    stops = lengths.cumsum()
     bounds = np.column_stack(
-        [ends - lengths, ends - lengths + texts.str.len_chars().to_numpy(), ends]
+        [stops - lengths, stops - lengths + texts.str.len_chars().to_numpy(), stops]
     )
     room = int(np.minimum(lengths, scanner.MOST_TOPICS).sum())
     found = _room_for(len(texts), room)
     codes = code_points(whole.str.join("").item())
     scanner.scan(codes, bounds, language.to_numpy().astype(np.int64), lexicon(), found)
-    used = found.offsets[-1]
-    return Found(found.offsets, *(column[:used] for column in found[1:5]), found.letters)
+    keys, forms, starts, ends = (column[: found.offsets[-1]] for column in found[1:5])
+    return found._replace(keys=keys, forms=forms, starts=starts, ends=ends)
 
 
 def topics_of(posts: pl.DataFrame) -> list[list[str]]:

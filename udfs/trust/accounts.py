@@ -22,7 +22,8 @@ from udfs.trust.conduct import FULL_WEIGHT, Memory, Records, Weighed
 from udfs.trust.settings import TrustSettings
 
 _KIND = pl.col("kind")
-_ORDER = ["tick", "kind", "place", "language", "account", "post", "time"]
+# Ids come last, as the same post has another id in each format.
+_ORDER = ["tick", "kind", "place", "language", "account", "time", "length", "post"]
 _KEPT = [
     *("tick", "time", "id", "handle", "text", "topics", "place", "language", "age_group"),
     *("sensitive", "account", "post", "original", "born"),
@@ -46,7 +47,8 @@ class Accounts:
 
     def advance(self, delivery: Delivery) -> Iterator[Parcel]:
         # In a fixed order, with the posts of one place and language together.
-        delivered = delivery[Cargo.RECORDS].sort(_ORDER)
+        delivered = delivery[Cargo.RECORDS].with_columns(length=pl.col("text").str.len_bytes())
+        delivered = delivered.sort(_ORDER)
         yield from self._pass_on(delivered.filter(_KIND != Kind.POST))
         records = self._sifted(delivered)
         records = records.with_columns(break_words(records["text"]))
@@ -64,15 +66,19 @@ class Accounts:
 
     def _sifted(self, records: pl.DataFrame) -> pl.DataFrame:
         matters = np.empty(len(records), np.bool_)
-        conduct.sift(self._posted, *_arrays(records, "tick", "kind", "account", "post"), matters)
+        ticks, kinds, accounts, posts = _arrays(records, "tick", "kind", "account", "post")
+        conduct.sift(self._posted, ticks, kinds, accounts, posts, matters)
         return records.filter(matters)
 
     def weigh(self, records: pl.DataFrame) -> tuple[Found, Weighed]:
         """`records` come from `intake.keyed`, in the order of their ticks."""
         words = records.select(pl.when(_KIND == Kind.POST).then(pl.col("text", "topics")))
         found = find_topics(words["text"], words["topics"], records["language"])
+        ticks, kinds, accounts = _arrays(records, "tick", "kind", "account")
         columns = Records(
-            *_arrays(records, "tick", "kind", "account"),
+            ticks,
+            kinds,
+            accounts,
             is_repost=records["original"].to_numpy() != 0,
             profile_weights=records["profile_weight"].to_numpy() * ~self._bots.covers(records),
         )
