@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import typer
 from msgspec import json
 from rich.console import Console
 from rich.table import Table
@@ -85,7 +84,3 @@ def main(users: int = 1_000_000) -> None:
             start = time.perf_counter()
             table.add_row(name, f"{find():,}", f"{time.perf_counter() - start:.2f}")
     Console().print(table)
-
-
-if __name__ == "__main__":
-    typer.run(main)

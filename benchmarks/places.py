@@ -1,11 +1,10 @@
 """How many posts a profile's location places, and how often their geotags agree.
 
-python -m benchmarks.places [FOLDER]; the default folder is $GROUNDSWELL_DATA.
+The posts are those in $GROUNDSWELL_DATA.
 """
 
 import csv
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -78,7 +77,7 @@ def score(sightings: Iterator[Sighting]) -> Score:
 
 
 def main() -> None:
-    if not (named := sys.argv[1] if len(sys.argv) > 1 else os.environ.get("GROUNDSWELL_DATA")):
+    if not (named := os.environ.get("GROUNDSWELL_DATA")):
         print("Places: skipped, because GROUNDSWELL_DATA does not name a folder of real posts.")
         return
     data = Path(named)
@@ -88,7 +87,3 @@ def main() -> None:
     for name, sightings in samples.items():
         cells = (f"{n:14,}" if isinstance(n, int) else f"{n:14.1%}" for n in score(sightings))
         print(f"{name:26}{''.join(cells)}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,9 @@
 """What each format costs to read, and how much slower than the native record it makes a replay.
 
-python -m benchmarks.readers [POSTS]
-
 A replay is taken as reading plus the job's steps with no Flink, in CPU time. Flink adds the same
 to every format, so the real ratios are nearer to 1.
 """
 
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -43,8 +40,7 @@ def read(path: Path, settings: JobSettings) -> Iterable[pl.DataFrame]:
     return in_time_order(read_posts([path], Report(), settings.input, settings.places))
 
 
-def main() -> None:
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 60_000
+def main(count: int = 60_000) -> None:
     settings = JobSettings.load()
     plan = Plan(rate=RATE, seconds=SECONDS, start=START)
     stream = list(Simulation(plan).frames())
@@ -61,7 +57,3 @@ def main() -> None:
             size, micros = path.stat().st_size / len(posts), seconds[name] / len(posts) * 1e6
             ratio = (seconds[name] + job) / (seconds["native"] + job)
             print(f"{name:20}{size:14,.0f}{micros:12.1f}{ratio:19.2f}x", flush=True)
-
-
-if __name__ == "__main__":
-    main()

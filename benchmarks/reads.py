@@ -20,7 +20,6 @@ from typing import Any, NamedTuple
 
 import redis
 import requests
-import typer
 from flask import Flask, request
 from rich.console import Console
 from rich.table import Table
@@ -217,7 +216,3 @@ def main(rounds: int = 10) -> None:
                 ratio = f"{rate / peer.rate:.1f}" if peer else ""
                 table.add_row(name, f"{rate:,.0f}", ratio, f"{p99_ms:.1f}", str(failed))
     Console().print(f"{WORKERS} workers, {CONNECTIONS} connections, {REGIONS} regions", table)
-
-
-if __name__ == "__main__":
-    typer.run(main)

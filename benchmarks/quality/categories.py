@@ -6,8 +6,9 @@ from importlib.resources import files
 
 import polars as pl
 
+from benchmarks.printing import table
 from benchmarks.quality import known
-from benchmarks.quality.output import Options, share, table
+from benchmarks.quality.output import Options, share
 from udfs.categories.classifier import categorise
 from udfs.categories.grave import is_grave
 

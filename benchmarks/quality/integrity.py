@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from benchmarks.printing import table, target
 from benchmarks.quality import rules
 from benchmarks.quality.listing import Row
-from benchmarks.quality.output import Options, share, table, target, typical
+from benchmarks.quality.output import Options, share, typical
 from benchmarks.quality.planted import over_real_text, target_of
 from benchmarks.quality.product import NAME, Showing
 from jobs.reading.order import in_time_order

@@ -7,9 +7,10 @@ from importlib.resources import files
 
 import msgspec
 
+from benchmarks.printing import table, target
 from benchmarks.quality import known
 from benchmarks.quality.listing import Row, folded
-from benchmarks.quality.output import Options, share, table, target
+from benchmarks.quality.output import Options, share
 
 _TOP = 5
 _VERDICTS = ("good", "repeat", "poor", "handle", "unlabelled")

@@ -3,12 +3,13 @@
 import multiprocessing
 import os
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from benchmarks.printing import table, target
 from benchmarks.quality.listing import Tally
 
 A = TypeVar("A")
@@ -44,18 +45,6 @@ class Options:
         context = multiprocessing.get_context("spawn")  # Polars' threads do not survive a fork.
         with ProcessPoolExecutor(min(len(items), os.cpu_count() or 1, 8), context) as pool:
             return list(pool.map(work, items))
-
-
-def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [list(header), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    print(f"\n{title}")
-    for first, *rest in cells:
-        print(" ", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
-
-
-def target(claim: str, is_met: bool) -> None:
-    print(f"  {'met   ' if is_met else 'MISSED'}  {claim}", flush=True)
 
 
 def share(count: int, total: int) -> str:

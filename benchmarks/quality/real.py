@@ -5,9 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
+from benchmarks.printing import table, target
 from benchmarks.quality import known
 from benchmarks.quality.listing import WARM_UP, Listing, Tally, Target
-from benchmarks.quality.output import Options, against_peers, median, scorers, table, target
+from benchmarks.quality.output import Options, against_peers, median, scorers
 from benchmarks.quality.peers import Mentions
 from benchmarks.quality.product import NAME, Showing
 from jobs.reading.order import in_time_order

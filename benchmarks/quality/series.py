@@ -1,7 +1,8 @@
 """The product's own scorer on NAB's series."""
 
+from benchmarks.printing import table, target
 from benchmarks.quality.nab import best_threshold, judge, read_series
-from benchmarks.quality.output import Options, table, target
+from benchmarks.quality.output import Options
 from jobs.settings import load
 from udfs.counting.series import surprise
 from udfs.scoring.settings import ScoringSettings

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from benchmarks.printing import table, target
 from benchmarks.quality import known
 from benchmarks.quality.listing import Row, Target
-from benchmarks.quality.output import Options, table, target
+from benchmarks.quality.output import Options
 from benchmarks.quality.product import Showing
 from jobs.reading.order import in_time_order
 from udfs.places.tree import WORLD

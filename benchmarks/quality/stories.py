@@ -4,9 +4,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import partial
 
+from benchmarks.printing import table, target
 from benchmarks.quality import known
 from benchmarks.quality.listing import Listing, Row, folded
-from benchmarks.quality.output import Options, share, table, target, typical
+from benchmarks.quality.output import Options, share, typical
 from benchmarks.quality.planted import target_of
 from benchmarks.quality.product import Showing
 from jobs.simulator.events import Event

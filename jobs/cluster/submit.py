@@ -64,11 +64,19 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
 def launch(
     cluster: FlinkSettings, order: Order, options: Mapping[str, str], job_id: str | None = None
 ) -> Job:
-    """`flink run`, with this process's settings, and `options` over those of flink-conf/."""
+    """The job, with this process's settings, and `options` over those of flink-conf/."""
     if cluster.parallelism > (shards := load(CountingSettings).shards):
         raise UserError(f"flink.parallelism is over counting.shards, which is {shards}")
-    Cluster(cluster.url).require_slots(cluster.parallelism)
     tools.spacy_model()  # Downloaded in sight of the user, and not by a worker.
+    program = ["jobs.cluster.job", msgspec.json.encode(order).decode()]
+    return flink_run(cluster, program, options, job_id)
+
+
+def flink_run(
+    cluster: FlinkSettings, program: list[str], options: Mapping[str, str], job_id: str | None
+) -> Job:
+    """`program` is a Python module and its arguments."""
+    Cluster(cluster.url).require_slots(cluster.parallelism)
     job_id = job_id or uuid4().hex
     address = urlsplit(cluster.url)
     where = {
@@ -78,9 +86,8 @@ def launch(
         "parallelism.default": cluster.parallelism,
         "$internal.pipeline.job-id": job_id,
     }
-    program = ["-pyclientexec", sys.executable, "-pym", "jobs.cluster.job"]
     command = flink.command("flink", "run", "--detached", options={**where, **options})
-    _run([*command, *program, msgspec.json.encode(order).decode()])
+    _run([*command, "-pyclientexec", sys.executable, "-pym", *program])
     return Job(Cluster(cluster.url), job_id)
 
 

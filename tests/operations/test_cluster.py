@@ -47,8 +47,8 @@ def test_a_store_that_cannot_be_listed_is_never_taken_for_empty():
     ],
 )
 def test_a_failure_is_told_by_its_cause(python, cause):
-    trace = f"java.lang.Exception: failed\n\tat A.b\nCaused by: java.io.IOException: disk full\n{python}"
-    assert root_cause(trace) == cause
+    java = "java.lang.Exception: failed\n\tat A.b\nCaused by: java.io.IOException: disk full\n"
+    assert root_cause(java + python) == cause
 
 
 def test_submit_needs_a_clickhouse_server():

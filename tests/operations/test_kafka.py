@@ -177,6 +177,10 @@ def test_bluesky_is_relayed_and_resumed_from_what_kafka_has(kafka, tmp_path):
 
     settings = variables({"kafka.servers": kafka.servers, "kafka.topic": kafka.topic})
     environment = os.environ | settings | {"XDG_DATA_HOME": str(tmp_path)}
+
+    def await_cursor(saved):
+        eventually(lambda: saved in (f.read_text() for f in tmp_path.glob("*/*/" + "?" * 16)), 120)
+
     with serve(jetstream, LOOPBACK, 0) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         url = f"ws://{LOOPBACK}:{server.socket.getsockname()[1]}/subscribe"
@@ -185,11 +189,7 @@ def test_bluesky_is_relayed_and_resumed_from_what_kafka_has(kafka, tmp_path):
                 [*GROUNDSWELL, "feed", "--jetstream", url], env=environment
             ) as run:
                 try:
-                    saved = str(10**6 * last)
-                    eventually(
-                        lambda: saved in (f.read_text() for f in tmp_path.glob("*/*/" + "?" * 16)),
-                        120,
-                    )
+                    await_cursor(str(10**6 * last))
                 finally:
                     run.terminate()
             assert run.returncode == 0

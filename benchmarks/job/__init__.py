@@ -1,0 +1,1 @@
+"""The job's speed and memory, through the interfaces that its users call."""

@@ -1,0 +1,88 @@
+"""The live job beside the peer, on one standalone cluster, from a full topic, less start-up.
+
+The job runs as ops would submit it, with RocksDB, checkpoints, Redis and ClickHouse. It is timed
+until its last boards are in Redis.
+"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+from benchmarks.job import peer
+from benchmarks.job.site import Site, running_site
+from benchmarks.job.streams import MINUTES, Stream
+from benchmarks.job.timing import GOAL
+from benchmarks.printing import table, target
+from jobs.cluster.order import Order
+from jobs.cluster.rest import Job
+from jobs.cluster.settings import FlinkSettings
+from jobs.cluster.submit import flink_run, launch
+from jobs.kafka.settings import KafkaSettings
+from jobs.settings import load
+from sinks.redis.boards import BoardReader
+from sinks.redis.settings import RedisSettings
+from sinks.redis.store import Store
+from udfs.counting.settings import CountingSettings
+
+_WAYS = ("job", "peer", "limit")
+_LONGEST_CHECKPOINT = 10
+
+
+def main(rate: int, seed: int) -> None:
+    rows, ratios = [], []
+    checkpoints: list[Any] = []
+    with running_site() as site:
+        site.use(f"start_up_{uuid4().hex}")
+        (idle := Stream.of("native", rate, seed).start_up).send(load(KafkaSettings))
+        _seconds(site, idle, [])  # The JVMs warm up.
+        site.use(f"start_up_{uuid4().hex}")
+        idle.send(load(KafkaSettings))
+        start_up = _seconds(site, idle, [])
+        for form in "native", "twitter":
+            site.use(form)
+            posts = (stream := Stream.of(form, rate, seed)).send(load(KafkaSettings))
+            seconds = _seconds(site, stream, checkpoints)
+            rates = [posts / (seconds[way] - start_up[way]) for way in _WAYS]
+            ratios.append(rates[0] / rates[1])
+            rows.append([form, *(f"{rate:,.0f}" for rate in rates), f"{ratios[-1]:.2f}"])
+    header = ["format", *(f"{way}, posts/s" for way in _WAYS), "job to peer"]
+    table(f"From Kafka: {posts:,} posts over {MINUTES} minutes", header, rows)
+    print("  Start-up, left out:", ", ".join(f"{way} {s:.1f} s" for way, s in start_up.items()))
+    target(f"{GOAL}x the peer in both formats", min(ratios) >= GOAL)
+    longest = max(summary["end_to_end_duration"]["max"] for summary in checkpoints) / 1000
+    largest = max(summary["state_size"]["max"] for summary in checkpoints) / 1e6
+    claim = f"a checkpoint under {_LONGEST_CHECKPOINT} s at full load: at most {longest:.1f} s"
+    target(f"{claim}, and {largest:,.0f} MB", longest < _LONGEST_CHECKPOINT)
+
+
+def _seconds(site: Site, stream: Stream, checkpoints: list[Any]) -> dict[str, float]:
+    cluster = load(FlinkSettings)
+    saving = {"execution.checkpointing.dir": (site.folder / "state").as_uri()}
+    live, before = launch(cluster, Order(), saving), site.cpu_seconds()
+    seconds = {"job": _until(live, partial(_is_published, stream.plan.end))}
+    if stream != stream.start_up:
+        spent = (site.cpu_seconds() - before).items()
+        print(f"  The job's CPU seconds, {stream.form}:", ", ".join(f"{k} {s}" for k, s in spent))
+    checkpoints.append(live.ask("/checkpoints")["summary"])
+    live.cancel()
+    programs = {"peer": (["benchmarks.job.peer", stream.form], peer.OPTIONS)}
+    for way, (program, options) in (programs | {"limit": (["benchmarks.job.limit"], {})}).items():
+        job = flink_run(cluster, program, saving | options, None)
+        seconds[way] = _until(job, job.has_ended)
+        if job.status() != "FINISHED":
+            raise RuntimeError(job.failures())
+    return seconds
+
+
+def _until(job: Job, is_done: Callable[[], bool]) -> float:
+    started = time.monotonic()
+    job.watch(is_done)
+    return time.monotonic() - started
+
+
+def _is_published(end: int) -> bool:
+    time.sleep(0.25)  # Asking takes from the cores that are being measured.
+    reached = BoardReader(Store(load(RedisSettings))).shards().values()
+    return len(reached) == load(CountingSettings).shards and min(reached) >= end

@@ -1,0 +1,110 @@
+"""Where the job's Python time goes: by step, and by subtask at each parallelism.
+
+The steps run here without Flink, a tick at a time as they do live, and each shard is timed. Flink
+gives a subtask a run of neighbouring shards, so its CPU time is the sum of theirs.
+"""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from benchmarks.job.streams import Stream
+from benchmarks.printing import table, target
+from jobs.dataflow import JobSettings
+from jobs.direct import Engine
+from jobs.reading.order import in_time_order
+from jobs.simulator.stream import Simulation
+from udfs.compiled import Array
+from udfs.parcels import Delivery, Step
+from udfs.posts import native
+from udfs.posts.parser import Parser
+
+PEAK = 15_000  # Posts a second on the largest networks.
+_BUSY = 0.5  # Of a core, which leaves the rest to the JVM and to catching up.
+_MOST_UNEVEN = 1.5
+
+
+class Stopwatch:
+    def __init__(self, shards: int) -> None:
+        self.seconds: dict[str, Array] = defaultdict(lambda: np.zeros(shards))
+        self.posts = 0
+
+    @contextmanager
+    def on(self, step: str, shard: int) -> Iterator[None]:
+        started = time.process_time()
+        yield
+        self.seconds[step][shard] += time.process_time() - started
+
+    def by_subtask(self, parallelism: int) -> Array:
+        """Seconds a post."""
+        by_shard = np.sum(list(self.seconds.values()), axis=0) / self.posts
+        return np.asarray(by_shard.reshape(parallelism, -1).sum(axis=1))
+
+
+@dataclass
+class _Timed:
+    step: Step
+    name: str
+    shard: int
+    watch: Stopwatch
+
+    def advance(self, delivery: Delivery) -> Iterable[Any]:
+        with self.watch.on(self.name, self.shard):
+            return list(self.step.advance(delivery))
+
+
+def measure(stream: Stream) -> Stopwatch:
+    settings = JobSettings.load()
+    engine, watch = Engine(settings), Stopwatch(shards := settings.counting.shards)
+    parser = Parser(settings.input, settings.places)
+    steps: dict[str, list[Any]] = engine.steps
+    for name, own in steps.items():
+        own[:] = [_Timed(step, name, shard, watch) for shard, step in enumerate(own)]
+    for turn, tick in enumerate(in_time_order(Simulation(stream.plan).frames(), frame_rows=1)):
+        lines = native.lines(tick)
+        with watch.on("parse", turn % shards):
+            records = parser.parse(lines).posts
+        engine.advance(records)
+        watch.posts += len(records)
+    return watch
+
+
+def main(rate: int, seed: int) -> None:
+    usual, hot = (measure(Stream.of("native", rate, seed, hot_share)) for hot_share in (0, 0.5))
+    micros = {name: 1e6 * seconds.sum() / usual.posts for name, seconds in usual.seconds.items()}
+    rows = ([name, f"{m:.1f}", f"{m / sum(micros.values()):.0%}"] for name, m in micros.items())
+    table("Each step's CPU time", ["step", "µs a post", "share"], rows)
+
+    def uneven(watch: Stopwatch, parallelism: int) -> float:
+        subtasks = watch.by_subtask(parallelism)
+        return float(subtasks.max() / subtasks.mean())
+
+    table(
+        "The busiest subtask",
+        ["parallelism", "µs a post", "to its share", "with a hot tag"],
+        (
+            [
+                n,
+                f"{1e6 * usual.by_subtask(n).max():.1f}",
+                *(f"{uneven(w, n):.2f}" for w in (usual, hot)),
+            ]
+            for n in (1, 2, 4, 8)
+        ),
+    )
+    worst = max(uneven(watch, 8) for watch in (usual, hot))
+    target(f"no subtask over {_MOST_UNEVEN}x its share: {worst:.2f}", worst <= _MOST_UNEVEN)
+    cost = usual.by_subtask(1)[0] * worst / _BUSY
+    table(
+        "A projection, with the busiest subtask at half of a core",
+        ["posts/s", "slots"],
+        (
+            [f"{n * PEAK:,.0f}", 2 ** math.ceil(math.log2(max(n * PEAK * cost, 1)))]
+            for n in (0.4, 1, 2, 5, 10)
+        ),
+    )

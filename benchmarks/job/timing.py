@@ -1,0 +1,17 @@
+"""Wall-clock time, as a user would see it."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+GROUNDSWELL = Path(sys.executable).with_name("groundswell")
+GOAL = 3  # Times the peer's rate.
+
+
+def seconds_of(*command: object) -> float:
+    started = time.monotonic()
+    run = subprocess.run([*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if run.returncode:
+        raise RuntimeError(run.stderr.decode())
+    return time.monotonic() - started

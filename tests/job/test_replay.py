@@ -1,0 +1,72 @@
+"""`replay` on a real Flink, and `explain`."""
+
+import json
+
+import pytest
+
+from jobs import direct, narration
+from jobs.dataflow import JobSettings
+from jobs.progress import sorted_posts
+from serving.settings import ApiSettings
+from tests.support.servers import groundswell
+from tests.support.streams import Stream
+
+
+@pytest.fixture(scope="module")
+def simulated(tmp_path_factory):
+    file = tmp_path_factory.mktemp("replay") / "posts.jsonl.gz"
+    groundswell("simulate", file, "--rate", 40, "--surges", 5, "--seed", 2)
+    return file
+
+
+@pytest.fixture(scope="module")
+def story(tmp_path_factory):
+    stream = Stream()
+    stream.surge("Zorvath", 900)
+    stream.surge("Blenmora", 900, accounts=2)
+    for n in range(100):
+        stream.post(1200 + n, "Claim your free #Quillo tokens before midnight, limited supply")
+    return stream.save(tmp_path_factory.mktemp("replay") / "story")
+
+
+@pytest.mark.parametrize("parallelism", [1, 2])
+def test_flink_gives_the_boards_that_the_steps_alone_do(simulated, parallelism, capfd):
+    settings = JobSettings.load()
+    boards = direct.boards(sorted_posts([simulated], settings), settings)
+    narration.print_changes((b for b in boards if not b.lang), settings.tree, ApiSettings())
+    expected = capfd.readouterr().out
+    assert (
+        groundswell("replay", "--json", "--parallelism", parallelism, simulated).stdout == expected
+    )
+    lines = list(map(json.loads, expected.splitlines()))
+    assert len({line["location"]["woeid"] for line in lines}) > 3
+    assert {"name", "score", "aliases", "sparkline"} <= lines[0]["trends"][0].keys()
+
+
+def test_replay_tells_what_trended_and_writes_a_report(story, tmp_path):
+    told = groundswell("replay", story, "--report", tmp_path / "report.html").stdout
+    assert all(
+        part in told for part in ("Worldwide", "2026-03-02 12:15", "Zorvath", "campaigns: 1")
+    )
+    assert "Quillo" not in told
+    assert "Zorvath" in (tmp_path / "report.html").read_text()
+
+
+def test_a_file_with_no_post_is_an_error(tmp_path):
+    (file := tmp_path / "posts.jsonl").write_text('{"tweet_id": 1, "user_id": 2, "timestamp": "x"}')
+    assert "no usable post" in groundswell("replay", file, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("topic", "verdict"),
+    [
+        ("zorvath", "was listed at 2026-03-02 12:15"),
+        ("Blenmora", "fewer accounts than the region's floor"),
+        ("#Quillo", "posted a text that others posted too"),
+        ("garden", "was not listed"),
+    ],
+)
+def test_explain_says_why(story, topic, verdict):
+    lines = groundswell("explain", topic, story).stdout.splitlines()
+    assert verdict in lines[-1]
+    assert any("observed  expected   floor" in line for line in lines)

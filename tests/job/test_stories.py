@@ -1,0 +1,76 @@
+"""How surging topics become rows that a reader would want."""
+
+import pytest
+
+from tests.support.streams import Stream, at, names
+
+DAY = 86_400
+
+
+def test_spellings_are_one_topic_under_the_commonest():
+    stream = Stream()
+    for start, spelling, accounts in (900, "#zorvathcup", 12), (905, "Zorvath Cup", 60):
+        stream.surge(spelling, start, accounts)
+    (trend,) = at(stream.boards(), 1100).trends
+    assert (trend.name, trend.volume_1h) == ("Zorvath Cup", 72)
+    assert "#zorvathcup" in trend.aliases
+
+
+def test_accents_join_when_they_surge_together():
+    stream = Stream()
+    stream.surge("Zörvath", 900, accounts=80)
+    stream.surge("Zorvath", 900, accounts=30)
+    (trend,) = at(stream.boards(), 1100).trends
+    assert (trend.name, trend.aliases[0], trend.volume_1h) == ("Zörvath", "Zorvath", 110)
+
+
+def test_topics_of_the_same_posts_are_one_story_and_two_events_stay_two():
+    stream = Stream()
+    stream.surge("Zorvath with #QuillFest", 900)
+    stream.surge("Blenmora", 910)
+    stories = {frozenset([t.name, *t.aliases]) for t in at(stream.boards(), 1100).trends}
+    assert stories == {frozenset(["Zorvath", "#QuillFest"]), frozenset(["Blenmora"])}
+
+
+def test_a_much_reposted_post_with_five_tags_takes_one_row():
+    stream = Stream()
+    first = stream.post(900, "A dog is pulled from the ice #Aaro #Bexi #Culo #Dravi #Emmo")
+    for n in range(100):
+        stream.post(901 + n, first.text, repost_of=first.id)
+    boards = stream.boards()
+    assert max(len(board.trends) for board in boards) == 1
+    assert not names(boards, "held")
+
+
+@pytest.mark.parametrize("noise", ["omg", "hahaha", "fuck", "wooooow"])
+def test_filler_never_names_a_trend(noise):
+    stream = Stream()
+    stream.surge(noise, 900)
+    assert not names(stream.boards())
+
+
+def test_context_and_top_posts_come_from_the_surge():
+    stream = Stream()
+    texts = {post.text for post in stream.surge("Zorvath", 900)}
+    trend = next(t for board in stream.boards() for t in board.trends)
+    assert trend.context in texts
+    assert trend.detail.posts
+    assert {post.text for post in trend.detail.posts} <= texts
+
+
+def test_a_long_event_is_one_episode_that_becomes_sustained():
+    stream = Stream(seconds=7 * 3600, rate=0.3)
+    stream.surge("Zorvath", 1800, accounts=2000, seconds=6 * 3600)
+    trends = [trend for board in stream.boards() for trend in board.trends]
+    assert len({trend.id for trend in trends}) == 1
+    assert (trends[0].type, trends[-1].type) == ("breaking", "sustained")
+
+
+def test_a_daily_habit_is_never_news_unless_it_far_exceeds_itself():
+    stream = Stream(seconds=7 * DAY, rate=1 / 60)
+    for day in range(7):
+        stream.surge("#Zorvath", day * DAY + 40_000, 600 if day == 6 else 30, seconds=1800)
+    boards = stream.boards()
+    start = boards[0].as_of
+    news = {(b.as_of - start) // DAY for b in boards for t in b.trends if t.type != "recurring"}
+    assert {0, 6} <= news <= {0, 1, 2, 6}
