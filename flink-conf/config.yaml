@@ -35,6 +35,8 @@ taskmanager.memory.jvm-metaspace.size: 512m
 taskmanager.memory.managed.consumer-weights: OPERATOR:20,STATE_BACKEND:79,PYTHON:1
 
 state.backend.type: rocksdb
+# The job compresses its own state.
+state.backend.rocksdb.compression.per.level: NO_COMPRESSION
 execution.checkpointing.incremental: true
 execution.checkpointing.interval: 30s
 execution.checkpointing.min-pause: 5s

@@ -1,5 +1,6 @@
 """The Flink dataflow, its sources, the `groundswell` command and the local stack."""
 
+import gc
 import os
 import sys
 
@@ -7,5 +8,10 @@ import sys
 # in the module that it names. Anywhere else this changes nothing.
 sys.modules[print.__module__].__dict__["print"] = print
 
-# Matrices here are tiny. A pool of threads for them would only spin, taking cores from the job.
+# Flink's subtasks fill the cores already. Pools of threads inside them would only get in the way.
+os.environ.setdefault("POLARS_MAX_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# The job makes millions of small lists and next to no cycles. Looking for cycles after every 700
+# would take a tenth of its time.
+gc.set_threshold(200_000)

@@ -38,7 +38,7 @@ def job_options(settings: JobSettings) -> dict[str, str]:
         "pipeline.max-parallelism": str(settings.counting.shards),
         "pipeline.auto-watermark-interval": "50 ms",
         "pipeline.object-reuse": "true",
-        "execution.buffer-timeout.interval": "20 ms",
+        "execution.buffer-timeout.interval": "50 ms",
         "execution.runtime-mode": "STREAMING",
         # A watermark waits at each Python step for its bundle to close.
         "python.fn-execution.bundle.time": "100",

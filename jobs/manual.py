@@ -12,7 +12,7 @@ _OPENING = """\
 # Settings
 
 A flag overrides the environment, which overrides a TOML file, which overrides the default. An
-unknown name or a bad value is refused by name. Outside a file, lists and tables are written as JSON.
+unknown name or a bad value is refused by name. Outside a file, write lists and tables as JSON.
 
 ```sh
 groundswell --set scoring.min_accounts=10 replay posts.csv
@@ -30,7 +30,8 @@ def lines() -> Iterator[str]:
     for table in TABLES:
         yield f"\n## `[{table}]`\n\n| name | default | meaning |\n| --- | --- | --- |"
         for name, field in table_named(table).model_fields.items():
-            yield f"| `{name}` | {_default(field)} | {' '.join((field.description or '').split())} |"
+            meaning = " ".join((field.description or "").split())
+            yield f"| `{name}` | {_default(field)} | {meaning} |"
 
 
 def _default(field: FieldInfo) -> str:

@@ -14,6 +14,7 @@ from pyflink.table import Schema, StreamTableEnvironment, TableDescriptor
 
 from jobs.dataflow import JobSettings
 from jobs.operators import addressed_type, shard_keys
+from jobs.tables import in_one_subtask
 from udfs.clock import MS_PER_TICK
 from udfs.intake import intake
 
@@ -37,8 +38,11 @@ def write_spool(batches: Iterable[pl.DataFrame], path: Path, settings: JobSettin
 
 def read_spool(env: StreamExecutionEnvironment, path: Path, shards: int) -> DataStream:
     """A stream of addressed parcels."""
-    tables = StreamTableEnvironment.create(env)
-    tables.get_config().set("table.exec.resource.default-parallelism", "1")
+    with in_one_subtask(env) as tables:
+        return _parcels(tables, path, shards)
+
+
+def _parcels(tables: StreamTableEnvironment, path: Path, shards: int) -> DataStream:
     schema = (
         Schema.new_builder()
         .column("line", "STRING")

@@ -1,6 +1,5 @@
 """Between numpy arrays, Polars list columns and saved bytes."""
 
-import lz4.frame
 import numpy as np
 import polars as pl
 import pyarrow as pa
@@ -18,11 +17,10 @@ def flat(column: pl.Series) -> tuple[Array, Array]:
     return lists.offsets.to_numpy(), lists.values.to_numpy()
 
 
-def save_array(array: Array) -> bytes:
-    return bytes(lz4.frame.compress(array.reshape(-1).view(np.uint8).data))
+def save_array(array: Array) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data
 
 
 def restore_array(saved: bytes, like: Array) -> Array:
     """The first dimension may differ from that of `like`."""
-    raw = lz4.frame.decompress(saved, return_bytearray=True)
-    return np.frombuffer(raw, like.dtype).reshape(-1, *like.shape[1:])
+    return np.frombuffer(saved, np.uint8).copy().view(like.dtype).reshape(-1, *like.shape[1:])

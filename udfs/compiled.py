@@ -49,7 +49,8 @@ def compiled(function: F) -> F:
     That lets numba leave out reference counting, which would cost more than the loops themselves.
     """
     numba.config.CACHE_DIR = str(cache_for(function.__module__))
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))
+    options = {"nogil": True, "error_model": "numpy", "forceinline": True, "_nrt": False}
+    return cast(F, numba.njit(cache=True, **options)(function))
 
 
 def for_kernels(settings: T) -> T:

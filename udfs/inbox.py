@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import lz4.block
 import msgspec
 import polars as pl
 
@@ -40,13 +41,14 @@ class Inbox:
         return self._step.advance(due)
 
     def save(self) -> bytes:
-        return msgspec.msgpack.encode([self._step.save(), [p.pack() for p in self._waiting]])
+        saved = msgspec.msgpack.encode([self._step.save(), [p.pack() for p in self._waiting]])
+        return bytes(lz4.block.compress(saved))
 
     def restore(self, snapshot: bytes | None, journal: Iterable[bytes], done: int) -> None:
         """From what `save` gave, and the packed parcels that were admitted since."""
         waiting: list[bytes] = []
         if snapshot:
-            saved, waiting = msgspec.msgpack.decode(snapshot)
+            saved, waiting = msgspec.msgpack.decode(lz4.block.decompress(snapshot))
             self._step.restore(saved)
         self._waiting = [Parcel.unpack(self._shard, packed) for packed in (*waiting, *journal)]
         for _ in self.work(done):

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 
+import lz4.block
 import polars as pl
 
 
@@ -37,11 +38,11 @@ class Parcel(NamedTuple):
         return int(self.rows["tick"].to_numpy().min())
 
     def pack(self) -> bytes:
-        return bytes([self.cargo]) + pack_rows(self.rows)
+        return bytes([self.cargo]) + bytes(lz4.block.compress(pack_rows(self.rows)))
 
     @classmethod
     def unpack(cls, shard: int, packed: bytes) -> "Parcel":
-        return cls(Cargo(packed[0]), shard, unpack_rows(packed[1:]))
+        return cls(Cargo(packed[0]), shard, unpack_rows(lz4.block.decompress(packed[1:])))
 
 
 Delivery = Mapping[Cargo, pl.DataFrame]

@@ -11,6 +11,7 @@ import mmh3
 import numpy as np
 
 from udfs.compiled import Array, compiled
+from udfs.instructions import prefetch
 from udfs.topics.spelling import GOLDEN, MURMUR
 
 WAYS = 8  # Eight keys fill one cache line.
@@ -55,6 +56,15 @@ def find(slots: Slots, key: int) -> int:
         if slots.keys[slot] == key:
             return slot
     return ABSENT
+
+
+@compiled
+def expect(slots: Slots, key: int) -> None:
+    """Say that `key` will soon be claimed, so that its slots are in the cache by then."""
+    first = key & (len(slots.keys) - WAYS)
+    prefetch(slots.keys, first)
+    prefetch(slots.keys, first + WAYS - 1)
+    prefetch(slots.ranks, first)
 
 
 @compiled

@@ -14,7 +14,6 @@ import numpy as np
 import polars as pl
 import psutil
 import redis
-from msgspec import msgpack
 
 from benchmarks.printing import table, target
 from jobs.dataflow import JobSettings
@@ -23,6 +22,7 @@ from jobs.simulator.stream import Plan, Simulation
 from jobs.stack.redis import redis_server
 from sinks.redis.boards import BoardWriter
 from sinks.redis.settings import RedisSettings
+from udfs.inbox import Inbox
 
 _LOOKS = 4
 _BUDGET_MB = 2000
@@ -71,7 +71,7 @@ def measure(trial: Trial) -> list[Use]:
             done = (records["time"][-1] / 1000 - plan.start + 30) / plan.seconds
             if done * _LOOKS >= len(looks) + 1:
                 steps = (step for stage in engine.steps.values() for step in stage)
-                state = sum(len(msgpack.encode(step.save())) for step in steps)
+                state = sum(len(Inbox(0, step).save()) for step in steps)
                 used = state, client.info()["used_memory"], psutil.Process().memory_info().rss
                 looks.append(Use(*(size / 1e6 for size in used)))
     return looks

@@ -56,7 +56,7 @@ def running_site() -> Iterator[Site]:
             "flink.parallelism": PARALLELISM,
             "moderation.log": folder / "decisions.jsonl",
         }
-        start(patch.dict(os.environ, variables(settings)))
+        start(patch.dict(os.environ, variables(settings), PYTHONPATH=str(Path.cwd())))
         start(flink.job_manager())
         start(flink.task_manager(PARALLELISM))
         yield Site(folder)

@@ -14,6 +14,7 @@ from pyflink.table import Schema, StreamTableEnvironment, Table, TableDescriptor
 from jobs.kafka.connection import java_properties
 from jobs.kafka.settings import KafkaSettings
 from jobs.kafka.span import Between, Offsets, Span
+from jobs.tables import in_one_subtask
 from udfs.clock import SECONDS_PER_TICK
 
 FEW_LINES = 1024  # Smaller batches share a key across partitions, so as to be read together.
@@ -22,8 +23,6 @@ PLANNER = {
     "table.local-time-zone": "UTC",
     "table.exec.uid.generation": "ALWAYS",
     "table.optimizer.agg-phase-strategy": "ONE_PHASE",  # Gathering twice makes nothing smaller.
-    # One reader has one watermark. Of several, an idle one's would be old, and its rows late.
-    "table.exec.resource.default-parallelism": "1",
 }
 
 NO_TIME = "TO_TIMESTAMP_LTZ(0, 3)"
@@ -40,7 +39,11 @@ PARTITION_TIME = """MAX(CAST(stamp AS TIMESTAMP_LTZ(3)))
 
 def line_batches(env: StreamExecutionEnvironment, kafka: KafkaSettings, span: Span) -> DataStream:
     """Rows of (key, (tick, lines)). Each comes before the watermark that ends its tick."""
-    tables = StreamTableEnvironment.create(env)
+    with in_one_subtask(env) as tables:
+        return _batches(tables, kafka, span)
+
+
+def _batches(tables: StreamTableEnvironment, kafka: KafkaSettings, span: Span) -> DataStream:
     for name, value in PLANNER.items():
         tables.get_config().set(name, value)
     tables.create_temporary_table("topic", _topic(kafka, span))

@@ -18,6 +18,7 @@ PATIENT = {"kafka.idle_seconds": 600}
 
 def test_killing_each_part_in_turn(site, servers, story):
     job = site.submit("--parallelism", "2", settings=PATIENT)
+    assert {vertex["parallelism"] for vertex in job.ask()["vertices"][1:]} == {2}
 
     def midway(first, last, fault):
         """Play some minutes, with a checkpoint and then a fault while they are on their way."""

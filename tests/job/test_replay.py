@@ -1,11 +1,14 @@
 """`replay` on a real Flink, and `explain`."""
 
 import json
+import subprocess
+import sys
+from textwrap import dedent
 
 import pytest
 
 from jobs import direct, narration
-from jobs.dataflow import JobSettings
+from jobs.dataflow import STAGES, JobSettings
 from jobs.progress import sorted_posts
 from serving.settings import ApiSettings
 from tests.support.servers import groundswell
@@ -15,7 +18,7 @@ from tests.support.streams import Stream
 @pytest.fixture(scope="module")
 def simulated(tmp_path_factory):
     file = tmp_path_factory.mktemp("replay") / "posts.jsonl.gz"
-    groundswell("simulate", file, "--rate", 40, "--surges", 5, "--seed", 2)
+    groundswell("simulate", file, "--rate", 8, "--surges", 5, "--seed", 2)
     return file
 
 
@@ -41,6 +44,18 @@ def test_flink_gives_the_boards_that_the_steps_alone_do(simulated, parallelism, 
     lines = list(map(json.loads, expected.splitlines()))
     assert len({line["location"]["woeid"] for line in lines}) > 3
     assert {"name", "score", "aliases", "sparkline"} <= lines[0]["trends"][0].keys()
+
+
+def test_every_step_has_the_parallelism_that_was_asked_for(tmp_path):
+    program = f"""
+        from jobs.replay import JobSettings, Path, _plan
+        spool = Path({str(tmp_path / "spool")!r})
+        spool.touch()
+        print(_plan(spool, JobSettings.load(), 3).get_execution_environment().get_execution_plan())
+    """
+    plan = json.loads(subprocess.check_output([sys.executable, "-c", dedent(program)]))
+    steps = {node["type"]: node["parallelism"] for node in plan["nodes"]}
+    assert [steps[stage.name] for stage in STAGES] == [3, 3, 3, 3]
 
 
 def test_replay_tells_what_trended_and_writes_a_report(story, tmp_path):

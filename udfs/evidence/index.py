@@ -12,14 +12,15 @@ class RemovalIndex:
 
     def __init__(self, samples: Callable[[], Iterable[tuple[int, Sample]]]) -> None:
         self._samples = samples
-        self._topics: defaultdict[int, set[int]] | None = None
+        self._topics: defaultdict[int, list[int]] | None = None
         self._room = 0
 
     def add(self, witness: Witness, topics: Iterable[int]) -> None:
         if self._topics is not None:
             for key in witness.removal_keys():
-                self._topics[key].update(topics)
-            if len(self._topics) > self._room:
+                self._topics[key] += topics
+            self._room -= 1
+            if not self._room:
                 self._topics = None  # Most of it is now of witnesses long dropped.
 
     def topics_of(self, removals: Mapping[int, int]) -> set[int]:
@@ -28,11 +29,11 @@ class RemovalIndex:
         topics = self._build() if self._topics is None else self._topics
         return set().union(*(topics[key] for key in removals.keys() & topics.keys()))
 
-    def _build(self) -> defaultdict[int, set[int]]:
-        self._topics = defaultdict(set)
+    def _build(self) -> defaultdict[int, list[int]]:
+        self._topics = defaultdict(list)
         for topic, sample in self._samples():
             for witness in sample.by_account.values():
                 for key in witness.removal_keys():
-                    self._topics[key].add(topic)
+                    self._topics[key].append(topic)
         self._room = 3 * len(self._topics) + 50_000
         return self._topics

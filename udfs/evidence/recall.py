@@ -4,6 +4,7 @@ The steps that count never see text, and only posts that a surge asks for travel
 """
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 
 import polars as pl
@@ -12,20 +13,19 @@ from udfs.clock import HOUR, MINUTE
 from udfs.counting.regions import regions_of
 from udfs.counting.settings import CountingSettings
 from udfs.counting.topics import with_region_shard
+from udfs.evidence.summons import matches
 from udfs.parcels import Cargo, Delivery, Parcel, by_shard, pack_rows, split, unpack_rows
 from udfs.places.tree import WORLD, Places
 
 _KEPT_OF_EACH_PLACE = 40
 _OLDEST_ASKED_FOR = 8 * HOUR
 _TICK = pl.col("tick")
-# The same posts are lucky for every topic, so topics that surge together share their samples.
-_LUCK = (pl.col("account") // 2 + pl.col("time") * 40_503) % 2**20 / 2**20
 _REMOVED_BY = pl.concat_list("post", "original", -pl.col("account")).alias("key")
 
 
 class Recall:
     def __init__(self, places: Places, settings: CountingSettings) -> None:
-        self._places, self._settings = places, settings
+        self._settings, self._regions_of = settings, cache(partial(regions_of, places))
         self._kept: dict[Cargo, pl.DataFrame] = {}
         self._room = settings.recent_posts
 
@@ -60,35 +60,9 @@ class Recall:
         """A row for each post and region that asked for it, with the topics that it `answers`."""
         posts = self._kept[Cargo.POSTS]
         posts = posts[posts["tick"].search_sorted(summons["sample_since"].sort()[0], "left") :]
-        mentions = (
-            posts.select(row=pl.int_range(pl.len()), topic="keys")
-            .explode("topic")
-            .filter(pl.col("topic").is_in(summons["topic"].unique().implode()))
-        )
-        about = posts.select("tick", "place", "language", "weight", luck=_LUCK)[mentions["row"]]
-        answers = (
-            self._in_each_region(mentions.hstack(about).filter(pl.col("weight") > 0))
-            .join_asof(
-                summons.sort("tick").with_columns(asked="tick"),
-                on="tick",
-                by=["region", "topic"],
-                strategy="forward",
-                check_sortedness=False,
-            )
-            .filter(pl.col("sample_since") <= _TICK, pl.col("sample_rate") > pl.col("luck"))
-            .group_by("asked", "region", "row")
-            .agg(answers="topic")
-        )
+        answers = matches(posts, summons, self._regions_of)
         witnesses = posts.drop("keys").rename({"tick": "posted"})[answers["row"]]
-        return witnesses.hstack(answers.select("region", "answers", tick="asked"))
-
-    def _in_each_region(self, mentions: pl.DataFrame) -> pl.DataFrame:
-        origins = mentions.select("place", "language").unique()
-        regions = [list(regions_of(self._places, *origin)) for origin in origins.rows()]
-        origins = origins.with_columns(region=pl.Series(regions, dtype=pl.List(pl.UInt32)))
-        return mentions.join(
-            origins.explode("region"), on=["place", "language"], maintain_order="left"
-        )
+        return witnesses.hstack(answers.drop("row"))
 
     def _removals_of(self, witnesses: pl.DataFrame) -> pl.DataFrame:
         """Removals that came before the summons, which the region could not yet have matched."""

@@ -60,6 +60,10 @@ class Sample(Struct, gc=False):
         if len(older) + len(recent) < len(kept):
             self.by_account = {w.account: w for w in older + recent}
 
+    def keep_bounded(self, oldest: int) -> None:
+        if len(self) > 2 * _MOST:
+            self.thin_out(oldest)
+
     def overlap(self, topics: Collection[int], by_chance: float = 0) -> float:
         """The share of recent posts that have any of `topics`, beyond what chance would give."""
         recent, wanted = self.witnesses()[-_RECENT:], set(topics)

@@ -1,18 +1,23 @@
 """A witness: one of the posts behind a surge."""
 
+import struct
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from udfs.compiled import Array
+from udfs.compiled import Array, compiled
+from udfs.instructions import count_ones
 from udfs.topics import scanner
 from udfs.topics.extract import find_topics
+from udfs.topics.scanner import Found
 from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
 
 _CREDIT = r'\b[RM]T:? ?@\w|["“]@\w+:'
+_WORDING_BITS = 512  # Two posts of a dozen words share one by chance about one time in four.
+_SPAN = struct.Struct("=ii")
 
 
 class Witness(Struct, array_like=True, gc=False):
@@ -34,17 +39,16 @@ class Witness(Struct, array_like=True, gc=False):
     age_group: str | None
     sensitive: bool
     is_own: bool  # It has a text, and is not passed on by the network's button or by hand.
-    topics: list[int]  # These four run side by side.
-    forms: list[int]
-    starts: list[int]
-    ends: list[int]
+    wording: bytes  # A bit for each of its words.
+    topics: list[int]  # These three run side by side.
+    forms: bytes
+    spans: bytes
     repeats: int = 0  # Earlier posts on the topic by its account.
     is_gone: bool = False
     deleted_soon: bool = False
 
     def span_of(self, topic: int) -> tuple[int, int]:
-        at = self.topics.index(topic)
-        return self.starts[at], self.ends[at]
+        return _SPAN.unpack_from(self.spans, _SPAN.size * self.topics.index(topic))
 
     def spelling_of(self, topic: int) -> str:
         start, end = self.span_of(topic)
@@ -67,26 +71,47 @@ def witnesses_in(rows: pl.DataFrame) -> list[Witness]:
         is_own=(pl.col("original") == 0)
         & (pl.col("text") != "")
         & ~pl.col("text").str.contains(_CREDIT),
-    ).select(Witness.__struct_fields__[: Witness.__struct_fields__.index("topics")])
-    keys, forms, starts, ends = (column.tolist() for column in found[1:5])
-    return [
-        Witness(*fact, keys[a:b], forms[a:b], starts[a:b], ends[a:b])  # type: ignore[call-arg]
-        for fact, (a, b) in zip(facts.rows(), pairwise(found.offsets.tolist()), strict=True)
-    ]
+    ).select(Witness.__struct_fields__[: Witness.__struct_fields__.index("wording")])
+    keys, forms = found.keys.tolist(), found.forms.tobytes()
+    spans = np.column_stack([found.starts, found.ends]).tobytes()
+    bounds = list(pairwise(found.offsets.tolist()))
+    return list(
+        map(
+            Witness,
+            *(column.to_list() for column in facts),
+            _wordings(found),
+            [keys[a:b] for a, b in bounds],
+            [forms[a:b] for a, b in bounds],
+            [spans[_SPAN.size * a : _SPAN.size * b] for a, b in bounds],
+        )
+    )
+
+
+def _wordings(found: Found) -> list[bytes]:
+    """Tags and mentions are left out: copies vary them to look different."""
+    posts, is_word = len(found.offsets) - 1, found.forms == scanner.WORD
+    owners = np.repeat(np.arange(posts), np.diff(found.offsets))
+    has_word = np.zeros((posts, _WORDING_BITS), np.bool_)
+    has_word[owners[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True
+    return list(np.packbits(has_word).view(f"V{_WORDING_BITS // 8}").tolist())
 
 
 def likeness(witnesses: Sequence[Witness]) -> tuple[Array, Array]:
-    """The Jaccard similarity of the words in each two posts, and each post's number of words.
+    """The Jaccard similarity of the words in each two posts, and each post's number of words."""
+    wordings = np.frombuffer(b"".join([w.wording for w in witnesses]), np.uint64)
+    wordings = wordings.reshape(len(witnesses), -1)
+    alike = np.empty((len(witnesses), len(witnesses)), np.float32)
+    sizes = np.bitwise_count(wordings).sum(axis=1)
+    _compare(wordings, sizes, alike)
+    return alike, sizes
 
-    Tags and mentions are left out: copies vary them to look different.
-    """
-    topics = np.fromiter(chain.from_iterable(w.topics for w in witnesses), np.int64)
-    forms = np.fromiter(chain.from_iterable(w.forms for w in witnesses), np.uint8)
-    owners = np.repeat(np.arange(len(witnesses)), [len(w.topics) for w in witnesses])
-    is_word = forms == scanner.WORD
-    words, columns = np.unique(topics[is_word], return_inverse=True)
-    has_word = np.zeros((len(witnesses), len(words)), np.float32)
-    has_word[owners[is_word], columns] = 1
-    sizes, shared = has_word.sum(axis=1), has_word @ has_word.T
-    either = sizes[:, None] + sizes - shared
-    return np.where(either > 0, shared / np.maximum(either, 1), 1), sizes
+
+@compiled
+def _compare(wordings: Array, sizes: Array, alike: Array) -> None:
+    for one in range(len(wordings)):
+        for other in range(one + 1):
+            shared = 0
+            for part in range(wordings.shape[1]):
+                shared += count_ones(wordings[one, part] & wordings[other, part])
+            either = sizes[one] + sizes[other] - shared
+            alike[one, other] = alike[other, one] = shared / either if either else 1

@@ -108,7 +108,9 @@ class Boards:
                         changes[region_id].add(topic)
 
     def _judge(self, tick: int, news: News, changes: Changes) -> None:
-        decided = self._court.sit(tick)
+        decided = self._court.sit(
+            tick, self._candidates() if news.witnesses or news.removals else ()
+        )
         for name in news.clearances:
             self.assessor.clear(name, tick)
             for topic in self._held_under(fold(name)):
@@ -117,6 +119,9 @@ class Boards:
         for region_id, region in self._regions.items() if decided else ():
             if topics := decided & region.candidates.keys():
                 changes[region_id] |= topics
+
+    def _candidates(self) -> set[int]:
+        return set().union(*(region.candidates for region in self._regions.values()))
 
     def _held_under(self, stem: str) -> Iterator[int]:
         for region in self._regions.values():

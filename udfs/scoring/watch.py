@@ -164,7 +164,8 @@ def _fill(
     reading["voices"], reading["posts"] = voices, posts
     reading["floor"] = surge.floor(posts, settings)
     usual_share = row["voices"][LANES - 1] / traffic["voices"][LANES - 1]
-    habitual = max(voices / max(posts, 1e-3) / 4, 2 * usual_share)
+    # A quarter of its voices beside the same others: in a small region, a share is soon near 1.
+    habitual = max(voices / max(4 * posts - 3 * voices, 1e-3), 2 * usual_share)
     reading["habit_days"] = surge.days_in_habit(row, traffic, habitual)
     age = traffic["tick"] - traffic["noticed"] + 1
     reading["region_pace"] = traffic["voices"][2] / 10 / (1 - rows.fade(age, 2))

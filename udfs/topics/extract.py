@@ -16,7 +16,7 @@ from udfs.topics.scanner import Found
 WORD_BREAK = chr(scanner.WORD_BREAK)
 
 _TAG_OR_UNSPACED = regex.compile(
-    rf"[#＃][\p{{L}}\p{{M}}\p{{Nd}}{TAG_PUNCTUATION}]+|([{UNSPACED_SCRIPTS}]{{2,}})"
+    rf"([#＃][\p{{L}}\p{{M}}\p{{Nd}}{TAG_PUNCTUATION}]+)|([{UNSPACED_SCRIPTS}]{{2,}})"
 )
 
 
@@ -25,8 +25,14 @@ def break_words(texts: pl.Series) -> pl.Series:
     unspaced = texts.str.contains(f"[{UNSPACED_SCRIPTS}]").arg_true()
     if unspaced.is_empty():
         return texts
-    broken = [_TAG_OR_UNSPACED.sub(_break_run, text) for text in texts.gather(unspaced)]
-    return texts.clone().scatter(unspaced, broken)
+    # Pieces come in threes: other text, a tag and a run. One pass of ICU breaks all the runs.
+    pieces = [_TAG_OR_UNSPACED.split(text) for text in texts.gather(unspaced).to_list()]
+    runs = "\n".join([run for own in pieces for run in own[2::3] if run])
+    marked = WORD_BREAK.join(WordBreaker(runs, "und"))
+    broken = iter(marked.split(f"{WORD_BREAK}\n{WORD_BREAK}"))
+    for own in pieces:
+        own[2::3] = [run and next(broken) for run in own[2::3]]
+    return texts.clone().scatter(unspaced, ["".join(filter(None, own)) for own in pieces])
 
 
 def as_written(text: str) -> str:
@@ -65,10 +71,6 @@ def topics_of(posts: pl.DataFrame) -> list[list[str]]:
         [as_written(whole[start:end]) for start, end in spans[first:last]]
         for whole, (first, last) in zip(wholes, pairwise(found.offsets), strict=True)
     ]
-
-
-def _break_run(match: "regex.Match[str]") -> str:
-    return WORD_BREAK.join(WordBreaker(match[1], "und")) if match[1] else str(match[0])
 
 
 def _room_for(posts: int, topics: int) -> Found:

@@ -91,7 +91,8 @@ def link_end(text: Text, at: int) -> int:
     """`at` is the end of a word, which may prove to be the first part of a link or an address."""
     host_end = _host_end(text, at)
     has_path = host_end > at and code_at(text, host_end) == ord("/")
-    is_address = code_at(text, at) == ord("@") and not _follows_rt(text, at)
+    is_mailbox = _in_handle(text, at - 1) and not _follows_rt(text, at)
+    is_address = code_at(text, at) == ord("@") and is_mailbox
     is_www = host_end > at and code_at(text, at - 1) == code_at(text, at - 3) == ord("w")
     if _ends_scheme(text, at) or has_path or is_address or is_www:
         while not has(text, at, SPACE | UNSPACED):

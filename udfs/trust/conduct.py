@@ -75,6 +75,7 @@ def weigh(
     records: Records, found: Found, memory: Memory, settings: TrustSettings, out: Weighed
 ) -> None:
     for n in range(len(records.ticks)):
+        _look_ahead(records, found, memory, min(n + 2, len(records.ticks) - 1))
         tick, author = records.ticks[n], records.accounts[n]
         if records.kinds[n] == _DELETE:
             _account_at(memory, author, tick)["quick_deletes"] += 1
@@ -94,6 +95,13 @@ def weigh(
             _, last_said = slots.claim(memory.said, slots.mix(author, found.keys[at]), tick)
             is_fresh = last_said == ABSENT or tick - last_said >= settings.voice_minutes * MINUTE
             out.voices[at] = out.posts[n] * is_fresh
+
+
+@compiled
+def _look_ahead(records: Records, found: Found, memory: Memory, n: int) -> None:
+    slots.expect(memory.account_slots, records.accounts[n])
+    for at in range(found.offsets[n], found.offsets[n + 1]):
+        slots.expect(memory.said, slots.mix(records.accounts[n], found.keys[at]))
 
 
 @compiled

@@ -4,6 +4,7 @@ A topic is judged on its posts from all of them and from the world's sample, so 
 handful of posts neither lets a campaign through nor gets real news held.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -67,13 +68,16 @@ class Court:
         cases = self.docket.cases
         self._news.update(t for t in topics if t in cases and cases[t].sample.remove(removals))
 
-    def sit(self, tick: int) -> set[int]:
-        """Judge the topics that have news. Returns those whose verdict has changed."""
+    def sit(self, tick: int, local: Container[int]) -> set[int]:
+        """Judge the local topics that have news. Returns those whose verdict has changed."""
         waited = {topic for topic, until in self.docket.waiting.items() if until <= tick}
         changed = set()
         for topic in sorted(self._news | waited):
             case = self.docket.cases[topic]
-            if case.verdict == Verdict.UNSURE or case.sample.has_much_news or topic in waited:
+            is_due = case.verdict == Verdict.UNSURE or case.sample.has_much_news
+            if topic not in waited and topic not in local:
+                case.sample.keep_bounded(tick - _SAMPLE_SPAN)
+            elif is_due or topic in waited:
                 before = case.verdict
                 self._judge(topic, case, tick)
                 changed |= {topic} if case.verdict != before else set()

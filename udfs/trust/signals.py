@@ -107,7 +107,7 @@ def _deletion_rate(deleted: Array, ages: Array) -> float:
 def _born_together(witnesses: Sequence[Witness]) -> Array:
     """A farm makes accounts in a batch. People who join for an event arrive over days."""
     hours = np.array([w.time / 3_600_000 - w.born if w.born else np.nan for w in witnesses])
-    widths = np.clip(hours / 20, 3, 14 * 24)[:, None]
+    widths = np.clip(hours / 20, 3, 14 * 24)
     return _largest_crowd(hours, widths, least=max(5, len(witnesses) // 3))
 
 
@@ -120,10 +120,12 @@ def _in_lockstep(witnesses: Sequence[Witness], tick: int) -> Array:
 
 def _largest_crowd(values: Array, width: Array | float, least: int) -> Array:
     """Which values lie in the fullest stretch of `width`, if that holds at least `least`."""
-    gaps = values - values[:, None]
-    crowds = (gaps >= 0) & (gaps < width)
-    largest: Array = crowds[crowds.sum(axis=1).argmax()]
-    return largest & (np.count_nonzero(largest) >= least)
+    ends, ordered = values + width, np.sort(values)
+    crowds = ordered.searchsorted(ends) - ordered.searchsorted(values)
+    fullest = crowds.argmax()
+    return np.asarray(
+        (values >= values[fullest]) & (values < ends[fullest]) & (crowds[fullest] >= least)
+    )
 
 
 def _from_one_place(witnesses: Sequence[Witness]) -> int:
