@@ -54,7 +54,7 @@ def test_every_step_has_the_parallelism_that_was_asked_for(tmp_path):
         print(_plan(spool, JobSettings.load(), 3).get_execution_environment().get_execution_plan())
     """
     plan = json.loads(subprocess.check_output([sys.executable, "-c", dedent(program)]))
-    steps = {node["type"]: node["parallelism"] for node in plan["nodes"]}
+    steps = {node["type"].split(",")[0]: node["parallelism"] for node in plan["nodes"]}
     assert [steps[stage.name] for stage in STAGES] == [3, 3, 3, 3]
 
 

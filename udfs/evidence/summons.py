@@ -15,7 +15,7 @@ _SIEVE = 2**16
 def matches(
     posts: pl.DataFrame, summons: pl.DataFrame, regions_of: Callable[[int, int], tuple[int, ...]]
 ) -> pl.DataFrame:
-    """For each `tick` and `region` that asked, each `row` of `posts` and the topics it `answers`."""
+    """For each `tick` and `region` that asked, each `row` of `posts` and what it `answers`."""
     rows, topics = _mentions(posts["keys"], summons["topic"].to_numpy())
     about = posts.select("tick", "place", "language", "weight", "account", "time")[rows]
     mention, regions = _in_each_region(about, regions_of)
