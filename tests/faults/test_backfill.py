@@ -1,9 +1,12 @@
 """A live run over an untidy topic, and then backfills and audits of it."""
 
 import json
+import threading
 import time
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import count, takewhile
 
 import pytest
 
@@ -53,6 +56,23 @@ def send(site, records, beat_at, extras=()):
             client.send(site.kafka.topic, beat, partition=partition, timestamp_ms=beat_at)
 
 
+@contextmanager
+def beating(site, story):
+    """The producers stay alive while the job starts, so that only partition 3 falls idle."""
+    done = threading.Event()
+
+    def beat():
+        for moment in takewhile(lambda _: not done.wait(2), count(MIDDLE + 1)):
+            send(site, story.minutes(0, 0), moment)
+
+    with ThreadPoolExecutor() as meanwhile:
+        meanwhile.submit(beat)
+        try:
+            yield
+        finally:
+            done.set()
+
+
 @pytest.fixture(scope="module")
 def lived(servers, story, tmp_path_factory):
     """A site whose live job has read the story, and is still running."""
@@ -64,12 +84,13 @@ def lived(servers, story, tmp_path_factory):
             client.wait_for_topics(list(topics), 60_000)
         send(site, story.minutes(0, 20), MIDDLE)
         site.submit(settings={"kafka.idle_seconds": 10})
-        site.await_minute(19.8)
+        with beating(site, story):
+            site.await_minute(19.8)
 
         repeats = story.minutes(19, 20)
         extras = [(line, stamp) for line, stamp, _ in REFUSED] + [(None, None)]
         extras += zip(native.lines(repeats), repeats["time"], strict=True)
-        send(site, story.minutes(0, 0), MIDDLE + 1, extras)
+        send(site, story.minutes(0, 0), MIDDLE + 1000, extras)
         time.sleep(2)  # Partitions 0 to 2 are no longer idle when the rest comes all at once.
         send(site, story.minutes(20, 40), END + 5000)
         site.await_minute(40)

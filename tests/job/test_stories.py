@@ -32,6 +32,15 @@ def test_topics_of_the_same_posts_are_one_story_and_two_events_stay_two():
     assert stories == {frozenset(["Zorvath", "#QuillFest"]), frozenset(["Blenmora"])}
 
 
+@pytest.mark.parametrize("starts", [(900, 930), (930, 900)])
+def test_initials_join_their_name(starts):
+    stream = Stream()
+    for start, spelling in zip(starts, ["Zorvath Quill", "ZQ"], strict=True):
+        stream.surge(spelling, start)
+    (trend,) = at(stream.boards(), 1100).trends
+    assert {"Zorvath Quill", "ZQ"} <= {trend.name, *trend.aliases}
+
+
 def test_a_much_reposted_post_with_five_tags_takes_one_row():
     stream = Stream()
     first = stream.post(900, "A dog is pulled from the ice #Aaro #Bexi #Culo #Dravi #Emmo")

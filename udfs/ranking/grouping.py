@@ -63,10 +63,10 @@ def _stands_for(member: Candidate, lead: Candidate, for_a_name: bool) -> bool:
     return is_variant(member, lead) or (not for_a_name and member.label.sort >= Sort.RARE)
 
 
-def is_initials(candidate: Candidate, name: str) -> bool:
-    """Nobody writes "KDB" and "Kevin De Bruyne" in one post."""
-    words = name.split()
-    return len(words) > 2 and candidate.label.spellings[0] == "".join(w[0] for w in words).upper()
+def is_abbreviation(one: str, other: str) -> bool:
+    """Either of the other. Nobody writes "KDB" and "Kevin De Bruyne" in one post."""
+    short, long = sorted((one, other), key=len)
+    return len(short) > 1 and short == "".join(word[0] for word in long.split()).upper()
 
 
 def _same_setting(one: Candidate, other: Candidate) -> float:

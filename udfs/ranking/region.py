@@ -80,7 +80,9 @@ class Region(Struct):
         )
 
     def _kinship(self, candidate: Candidate, story: Story) -> float:
-        if grouping.is_initials(candidate, story.name):
+        own = self.stories.get(candidate.story)
+        name = own.name if own and own.lead == candidate.topic else ""
+        if grouping.is_abbreviation(name or candidate.label.spellings[0], story.name):
             return 1.0
         return grouping.kinship(candidate, self.candidates[story.lead], self.members(story))
 
