@@ -89,10 +89,10 @@ class Job:
     def checkpoint(self, patience_seconds: float = math.inf) -> None:
         self._await("/checkpoints", self.ask("/checkpoints", {}), patience_seconds)
 
-    def stop(self) -> str:
-        """Stop with a savepoint, and return where it is."""
-        location: str = self._await("/savepoints", self.ask("/stop", {"drain": False}))["location"]
-        return location
+    def stop(self, folder: str) -> str:
+        """Stop with a savepoint in `folder`, and return where it is."""
+        request = self.ask("/stop", {"drain": False, "targetDirectory": folder})
+        return str(self._await("/savepoints", request)["location"])
 
     def cancel(self) -> None:
         if not self.has_ended():

@@ -46,11 +46,8 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
 
     job_id = uuid4().hex
     saved.note(job_id, counting)
-    places = {
-        "execution.checkpointing.dir": saved.url,
-        "execution.checkpointing.savepoint-dir": f"{saved.url}/{job_id}",
-    }
-    job = launch(cluster, order, places | _recovery(restore), job_id)
+    options = {"execution.checkpointing.dir": saved.url} | _recovery(restore)
+    job = launch(cluster, order, options, job_id)
     try:
         job.watch(job.is_working)
         job.checkpoint()
@@ -59,6 +56,13 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
         job.cancel()
         raise UserError(f"the job failed: {cause[0]}") if cause else error from None
     return job
+
+
+def stop_live(cluster: FlinkSettings) -> str:
+    """Returns where the savepoint is: beside the job's checkpoints, where `submit` looks."""
+    if not (job := live_job(cluster)):
+        raise UserError(f"no job on {cluster.url} is reading the topic (kafka.topic)")
+    return job.stop(f"{SavedState(cluster.state, load(KafkaSettings).topic).url}/{job.id}")
 
 
 def launch(

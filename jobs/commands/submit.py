@@ -58,11 +58,7 @@ def submit(
 def stop() -> None:
     """Stop the live job with a savepoint, and print where that is."""
     from jobs.cluster.settings import FlinkSettings
-    from jobs.cluster.submit import live_job
+    from jobs.cluster.submit import stop_live
     from jobs.settings import load
-    from udfs.errors import UserError
 
-    cluster = load(FlinkSettings)
-    if not (job := live_job(cluster)):
-        raise UserError(f"no job on {cluster.url} is reading the topic (kafka.topic)")
-    typer.echo(job.stop())
+    typer.echo(stop_live(load(FlinkSettings)))

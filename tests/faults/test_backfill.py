@@ -2,7 +2,6 @@
 
 import json
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -83,7 +82,7 @@ def lived(servers, story, tmp_path_factory):
             client.create_topics(topics)
             client.wait_for_topics(list(topics), 60_000)
         send(site, story.minutes(0, 20), MIDDLE)
-        site.submit(settings={"kafka.idle_seconds": 10})
+        site.submit(settings={"kafka.idle_seconds": 40})  # Longer than a first fetch can take.
         with beating(site, story):
             site.await_minute(19.8)
 
@@ -91,7 +90,6 @@ def lived(servers, story, tmp_path_factory):
         extras = [(line, stamp) for line, stamp, _ in REFUSED] + [(None, None)]
         extras += zip(native.lines(repeats), repeats["time"], strict=True)
         send(site, story.minutes(0, 0), MIDDLE + 1000, extras)
-        time.sleep(2)  # Partitions 0 to 2 are no longer idle when the rest comes all at once.
         send(site, story.minutes(20, 40), END + 5000)
         site.await_minute(40)
         yield site

@@ -12,7 +12,7 @@ from jobs.reading.order import in_time_order
 from jobs.simulator.stream import Plan, Simulation
 from udfs.counting.settings import CountingSettings
 from udfs.inbox import Inbox
-from udfs.intake import intake
+from udfs.intake import OWN_TICK, intake
 from udfs.parcels import Parcel
 from udfs.ranking.merge import boards_in_order
 
@@ -44,6 +44,14 @@ def test_posts_in_any_order(records, expected):
         list(direct.boards([records.sample(fraction=1, shuffle=True, seed=0)], SETTINGS))
         == expected
     )
+
+
+def test_a_minute_of_posts_and_deletes_that_is_delivered_again(records, expected):
+    ticked = records.with_columns(OWN_TICK)
+    tick = ticked["tick"][0] + 120
+    again = ticked.filter(pl.col("tick").is_between(tick - 6, tick))
+    twice = ticked.vstack(again.with_columns(tick=pl.lit(tick, pl.Int32)))
+    assert list(direct.boards([twice], SETTINGS)) == expected
 
 
 class Crashing:

@@ -18,7 +18,7 @@ from udfs.topics.extract import break_words, find_topics
 from udfs.topics.scanner import Found
 from udfs.trust import conduct
 from udfs.trust.bots import BotList
-from udfs.trust.conduct import FULL_WEIGHT, Memory, Records, Weighed
+from udfs.trust.conduct import FULL_WEIGHT, Memory, Records, Sifted, Weighed
 from udfs.trust.settings import TrustSettings
 
 _KIND = pl.col("kind")
@@ -49,8 +49,10 @@ class Accounts:
         # In a fixed order, with the posts of one place and language together.
         delivered = delivery[Cargo.RECORDS].with_columns(length=pl.col("text").str.len_bytes())
         delivered = delivered.sort(_ORDER)
-        yield from self._pass_on(delivered.filter(_KIND != Kind.POST))
-        records = self._sifted(delivered)
+        is_repeat, is_slow_delete = self._sift(delivered)
+        is_notice = delivered["kind"].to_numpy() != Kind.POST
+        yield from self._pass_on(delivered.filter(is_notice & ~is_repeat))
+        records = delivered.filter(~(is_repeat | is_slow_delete))
         records = records.with_columns(break_words(records["text"]))
         found, weighed = self.weigh(records)
         if (is_post := records["kind"] == Kind.POST).any():
@@ -64,11 +66,11 @@ class Accounts:
             )
             yield Parcel(Cargo.POSTS, self._shard, posts.filter(is_post))
 
-    def _sifted(self, records: pl.DataFrame) -> pl.DataFrame:
-        matters = np.empty(len(records), np.bool_)
+    def _sift(self, records: pl.DataFrame) -> Sifted:
+        sifted = Sifted(*np.zeros((2, len(records)), np.bool_))
         ticks, kinds, accounts, posts = _arrays(records, "tick", "kind", "account", "post")
-        conduct.sift(self._posted, ticks, kinds, accounts, posts, matters)
-        return records.filter(matters)
+        conduct.sift(self._posted, ticks, kinds, accounts, posts, sifted)
+        return sifted
 
     def weigh(self, records: pl.DataFrame) -> tuple[Found, Weighed]:
         """`records` come from `intake.keyed`, in the order of their ticks."""

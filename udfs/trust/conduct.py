@@ -38,6 +38,11 @@ class Memory(NamedTuple):
     newcomers: Array  # One number: the share of recent posts that came from strangers.
 
 
+class Sifted(NamedTuple):
+    is_repeat: Array  # A post or a delete that has been delivered before.
+    is_slow_delete: Array  # It says nothing of the account's conduct.
+
+
 class Records(NamedTuple):
     ticks: Array
     kinds: Array  # A delete stands here only if it was a quick one.
@@ -55,19 +60,16 @@ class Weighed(NamedTuple):
 
 @compiled
 def sift(
-    posted: Slots, ticks: Array, kinds: Array, accounts: Array, posts: Array, out: Array
+    seen: Slots, ticks: Array, kinds: Array, accounts: Array, posts: Array, out: Sifted
 ) -> None:
-    """Mark what bears on conduct: a post's first delivery, and its deletion if that is quick."""
     for n in range(len(ticks)):
         key = slots.mix(accounts[n], posts[n])
         if kinds[n] == _POST:
-            out[n] = slots.claim(posted, key, ticks[n])[1] == ABSENT
+            out.is_repeat[n] = slots.claim(seen, key, ticks[n])[1] != ABSENT
         elif kinds[n] == _DELETE:
-            # Its rank goes, so that a notice which is delivered twice counts once.
-            posted_at = slots.claim(posted, key, 1)[1] if slots.find(posted, key) != ABSENT else 1
-            out[n] = ticks[n] - posted_at <= QUICK_DELETE
-        else:
-            out[n] = True
+            out.is_repeat[n] = slots.claim(seen, slots.mix(key, _DELETE), ticks[n])[1] != ABSENT
+            slot = slots.find(seen, key)
+            out.is_slow_delete[n] = slot == ABSENT or ticks[n] - seen.ranks[slot] > QUICK_DELETE
 
 
 @compiled
