@@ -14,12 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.job.streams import Stream
 from benchmarks.printing import table, target
 from jobs.dataflow import JobSettings
 from jobs.direct import Engine
 from jobs.reading.order import in_time_order
-from jobs.simulator.stream import Simulation
+from jobs.simulator.stream import Plan, Simulation
 from udfs.compiled import Array
 from udfs.parcels import Delivery, Step
 from udfs.posts import native
@@ -59,14 +58,14 @@ class _Timed:
             return list(self.step.advance(delivery))
 
 
-def measure(stream: Stream) -> Stopwatch:
+def measure(plan: Plan) -> Stopwatch:
     settings = JobSettings.load()
     engine, watch = Engine(settings), Stopwatch(shards := settings.counting.shards)
     parser = Parser(settings.input, settings.places)
     steps: dict[str, list[Any]] = engine.steps
     for name, own in steps.items():
         own[:] = [_Timed(step, name, shard, watch) for shard, step in enumerate(own)]
-    for turn, tick in enumerate(in_time_order(Simulation(stream.plan).frames(), frame_rows=1)):
+    for turn, tick in enumerate(in_time_order(Simulation(plan).frames(), frame_rows=1)):
         lines = native.lines(tick)
         with watch.on("parse", turn % shards):
             records = parser.parse(lines).posts
@@ -76,7 +75,7 @@ def measure(stream: Stream) -> Stopwatch:
 
 
 def main(rate: int, seed: int) -> None:
-    usual, hot = (measure(Stream.of("native", rate, seed, hot_share)) for hot_share in (0, 0.5))
+    usual, hot = (measure(Plan(rate=rate, seconds=900, seed=seed, hot_share=s)) for s in (0, 0.5))
     micros = {name: 1e6 * seconds.sum() / usual.posts for name, seconds in usual.seconds.items()}
     rows = ([name, f"{m:.1f}", f"{m / sum(micros.values()):.0%}"] for name, m in micros.items())
     table("Each step's CPU time", ["step", "µs a post", "share"], rows)

@@ -19,7 +19,8 @@ from udfs.errors import UserError
 
 OPTIONS = {
     "restart-strategy.type": "none",  # Nothing has changed yet, so it is simply run again.
-    "execution.checkpointing.interval": "0s",
+    "execution.checkpointing.interval": f"{2**63 - 1}ms",  # Flink's word for never.
+    "execution.checkpointing.checkpoints-after-tasks-finish": "false",
 }
 
 

@@ -74,6 +74,31 @@ def test_a_deleted_post_leaves_context_and_top_posts():
     assert gone.id not in {post.id for post in trend.detail.posts}
 
 
+def test_the_part_of_a_ring_that_left_its_posts_up_is_no_alibi_next_time():
+    stream = Stream(seconds=2400)
+    for n, post in enumerate(stream.surge("#Zorvath", 900, accounts=200, seconds=60)):
+        if n % 5:
+            stream.delete(post, after=40)
+        stream.surge("#Blenmora", 1500 + 0.3 * n, accounts=1, author=post.author)
+    assert "#Blenmora" not in names(stream.boards())
+
+
+def test_a_slogans_everyday_word_is_not_carried_onto_the_board_by_its_real_users():
+    stream = Stream()
+    for second in range(0, 1800, 10):
+        stream.post(second, f"the supply of {stream.remark()}")
+    pushed(stream)
+    assert not names(stream.boards())
+
+
+def test_an_influx_of_new_users_beside_some_old_ones_is_not_held():
+    stream = Stream()
+    for post in stream.surge("Zorvath", 900, accounts=300, seconds=600):
+        if int(post.id[1:]) % 12:
+            post.account_created = post.time - 60_000 * (int(post.id[1:]) * 7919 % 5000)
+    assert not names(stream.boards(), "held")
+
+
 @pytest.mark.parametrize("delay", [10, 30, 200])
 def test_bots_that_pile_on_neither_get_a_real_trend_held_nor_show(delay):
     stream = Stream()

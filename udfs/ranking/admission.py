@@ -17,19 +17,37 @@ _EVERYDAY_RATIO = 5
 
 
 def bar_to_joining(candidate: Candidate, assessor: Assessor) -> str | None:
-    reading, sample, scoring = candidate.reading, candidate.sample, assessor.scoring
-    if not reading.until:
+    sample, scoring = candidate.sample, assessor.scoring
+    if not candidate.reading.until:
         return "not yet enough evidence"
     accounts = len(sample if candidate.is_held else sample.standing())
     if not candidate.label.spellings or accounts < max(scoring.min_accounts, 0.3 * len(sample)):
         return "too few distinct accounts have posts that still stand"
     if candidate.verdict == Verdict.UNSURE:
         return "too few posts as yet to tell it from a campaign"
-    floor = reading.floor if candidate.verdict == Verdict.MIXED else 0
-    needed = max(floor, scoring.min_ratio * reading.normal_share * reading.posts)
-    if not candidate.story and reading.voices * candidate.organic_share < needed:
+    if candidate.is_held and assessor.court.is_in_real_news(candidate.topic):
+        return "a campaign has piled onto it, but it is part of real news"
+    if not _surges_by_itself(candidate, assessor):
         return "it would not surge without its suspect accounts"
     return None
+
+
+def _surges_by_itself(candidate: Candidate, assessor: Assessor) -> bool:
+    reading, borrowed = candidate.reading, _share_in_campaigns(candidate, assessor)
+    if candidate.story and not borrowed:
+        return True
+    floor = reading.floor if borrowed or candidate.verdict == Verdict.MIXED else 0
+    needed = max(floor, assessor.scoring.min_ratio * reading.normal_share * reading.posts)
+    return reading.voices * min(candidate.organic_share, 1 - borrowed) >= needed
+
+
+def _share_in_campaigns(candidate: Candidate, assessor: Assessor) -> float:
+    """A slogan's everyday words have real users too, who must not carry them onto the board."""
+    if candidate.is_held or (candidate.story and candidate.label.is_name):
+        return 0
+    suspect = [Verdict.CAMPAIGN] if candidate.label.is_name else [Verdict.CAMPAIGN, Verdict.UNSURE]
+    campaigns = assessor.court.under(suspect, candidate.sample.companions(0.3))
+    return candidate.sample.overlap(campaigns) if campaigns else 0
 
 
 def bar_to_leading(
@@ -71,12 +89,8 @@ def _is_copy_of_real_news(
     """Feeds copy every headline. That stays off the board, and is not worth a moderator's time."""
     if candidate.label.sort == Sort.TAG and assessor.organic_accounts(candidate) < 3:
         return False
-    cases = assessor.court.docket.cases
-    return any(
-        topic in cases and cases[topic].verdict in (Verdict.CLEAN, Verdict.MIXED)
-        for topic in candidate.sample.companions(0.4)
-        if topic not in others or others[topic].label.sort >= Sort.RARE
-    )
+    real = assessor.court.under([Verdict.CLEAN, Verdict.MIXED], candidate.sample.companions(0.4))
+    return any(topic not in others or others[topic].label.sort >= Sort.RARE for topic in real)
 
 
 def _is_mixed_case(phrase: str) -> bool:

@@ -40,22 +40,29 @@ def suspicion_of(signals: dict[str, float], settings: TrustSettings) -> Suspicio
     return Suspicion(round(chance_of_campaign(signals, settings), 3), signals, reasons)
 
 
+def people_needed(evidence: Evidence, accounts: int, fewest: float, was_passed: bool) -> float:
+    """A known ring is never known whole, so where one starts a topic the rest prove less."""
+    ring_share = 0 if was_passed else evidence.signals["known_ring"]
+    return max(fewest, accounts * max(0.1, 0.8 * ring_share))
+
+
 def judge(
-    evidence: Evidence, accounts: int, fewest: float, may_wait: bool, settings: TrustSettings
+    evidence: Evidence, accounts: int, needed: float, may_wait: bool, settings: TrustSettings
 ) -> Verdict:
     """While `may_wait`, a sample that could have come out the other way decides nothing."""
-    has_people = evidence.organic >= max(fewest, 0.1 * accounts)
 
-    def is_suspect(errors: float) -> bool:
+    def is_suspect(errors: float, besides: str = "") -> bool:
         shifted = {
             name: share + errors * math.sqrt(share * (1 - share) / accounts)
             for name, share in evidence.signals.items()
+            if name != besides
         }
         return chance_of_campaign(shifted, settings) > settings.hold_above
 
     if not is_suspect(1.5 * may_wait):
         return Verdict.CLEAN
-    if has_people:
+    is_influx = evidence.organic >= 0.03 * accounts and not is_suspect(0, besides="low_trust")
+    if evidence.organic >= needed or is_influx:
         return Verdict.MIXED
     return Verdict.CAMPAIGN if is_suspect(-1.5 * may_wait) else Verdict.UNSURE
 

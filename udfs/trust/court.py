@@ -4,7 +4,7 @@ A topic is judged on its posts from all of them and from the world's sample, so 
 handful of posts neither lets a campaign through nor gets real news held.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -98,6 +98,21 @@ class Court:
             self.docket.cases = {topic: case for topic, case in cases if case.closes_at >= tick}
             self.docket.tidied = tick
 
+    def under(self, verdicts: Container[Verdict], topics: Iterable[int]) -> set[int]:
+        """Those of `topics` that have been tried, and have one of `verdicts`."""
+        cases = self.docket.cases
+        return {
+            t for t in topics if t in cases and cases[t].opened and cases[t].verdict in verdicts
+        }
+
+    def is_in_real_news(self, topic: int) -> bool:
+        """Whether the people behind some other surge, which is no campaign, use the topic too."""
+        case = self.docket.cases[topic]
+        tainted = set(case.evidence.tainted if case.evidence else ())
+        people = Sample({a: w for a, w in case.sample.by_account.items() if a not in tainted})
+        news = self.under([Verdict.CLEAN], people.companions(0.1))
+        return any(self.docket.cases[other].sample.overlap([topic]) >= 0.2 for other in news)
+
     def in_ring_before(self, tick: int) -> "_Ring":
         return _Ring(self.docket.ring, tick)
 
@@ -125,9 +140,8 @@ class Court:
             return Verdict.CLEAN
         was_passed = case.verdict in (Verdict.CLEAN, Verdict.MIXED) and 0 < case.opened < tick
         may_wait = not case.opened or tick < case.opened + _LONGEST_WAIT
-        verdict = campaigns.judge(
-            evidence, len(witnesses), self.fewest_accounts, may_wait, self.settings
-        )
+        needed = campaigns.people_needed(evidence, len(witnesses), self.fewest_accounts, was_passed)
+        verdict = campaigns.judge(evidence, len(witnesses), needed, may_wait, self.settings)
         is_open = may_wait and verdict != Verdict.CAMPAIGN and not was_passed
         if is_open and campaigns.is_too_soon_to_tell(witnesses, evidence, tick):
             return Verdict.CAMPAIGN if case.verdict == Verdict.CAMPAIGN else Verdict.UNSURE
