@@ -42,12 +42,12 @@ def _time_each(file: Path) -> dict[str, float]:
     """In this order, each leaves what the next one needs."""
     commands: dict[str, list[object]] = {
         "inspect": [file],
-        "explain": ["news", file],
+        "explain": ["world", file],
         "rings": [file],
         "feed": [file],
         "backfill": ["--cluster", "--parallelism", 2],
         "history": [],
-        "audit": [],
+        "audit": ["--threshold", 0],
     }
     return {name: seconds_of(GROUNDSWELL, name, *given) for name, given in commands.items()}
 

@@ -1,14 +1,16 @@
 """`groundswell replay` beside the peer, from the same posts in files, less start-up."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.job.peer import PARALLELISM
-from benchmarks.job.streams import MINUTES, Stream
+from benchmarks.job.streams import Stream
 from benchmarks.job.timing import GOAL, GROUNDSWELL, seconds_of
 from benchmarks.printing import table, target
+from jobs.simulator.stream import Plan
 
 
 class Run(NamedTuple):
@@ -31,15 +33,15 @@ def peer(stream: Stream) -> Run:
         return Run(posts, seconds_of(*program, stream.form, folder))
 
 
-def main(rate: int, seed: int) -> None:
-    streams = {form: Stream.of(form, rate, seed) for form in ("native", "twitter")}
+def main(plan: Plan) -> None:
+    streams = {form: Stream(form, plan) for form in ("native", "twitter")}
     start_up = {way: way(streams["native"].start_up).seconds for way in (job, peer)}
     runs = {(form, way): way(stream) for form, stream in streams.items() for way in (job, peer)}
-    runs["hot", job] = job(Stream.of("native", rate, seed, hot_share=0.5))
+    runs["hot", job] = job(Stream("native", replace(plan, hot_share=0.5)))
     rates = {key: run.posts / (run.seconds - start_up[key[1]]) for key, run in runs.items()}
     ratios = {form: rates[form, job] / rates[form, peer] for form in streams}
     table(
-        f"From files: {runs['native', job].posts:,} posts over {MINUTES} minutes",
+        f"From files: {runs['native', job].posts:,} posts over {plan.seconds // 60} minutes",
         ["format", "job, posts/s", "peer, posts/s", "ratio"],
         (
             [f, f"{rates[f, job]:,.0f}", f"{rates[f, peer]:,.0f}", f"{ratios[f]:.2f}"]

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from benchmarks.job import peer
 from benchmarks.job.site import Site, running_site
-from benchmarks.job.streams import MINUTES, Stream
+from benchmarks.job.streams import Stream
 from benchmarks.job.timing import GOAL
 from benchmarks.printing import table, target
 from jobs.cluster.order import Order
@@ -21,6 +21,7 @@ from jobs.cluster.settings import FlinkSettings
 from jobs.cluster.submit import flink_run, launch
 from jobs.kafka.settings import KafkaSettings
 from jobs.settings import load
+from jobs.simulator.stream import Plan
 from sinks.redis.boards import BoardReader
 from sinks.redis.settings import RedisSettings
 from sinks.redis.store import Store
@@ -30,25 +31,25 @@ _WAYS = ("job", "peer", "limit")
 _LONGEST_CHECKPOINT = 10
 
 
-def main(rate: int, seed: int) -> None:
+def main(plan: Plan) -> None:
     rows, ratios = [], []
     checkpoints: list[Any] = []
     with running_site() as site:
         site.use(f"start_up_{uuid4().hex}")
-        (idle := Stream.of("native", rate, seed).start_up).send(load(KafkaSettings))
+        (idle := Stream("native", plan).start_up).send(load(KafkaSettings))
         _seconds(site, idle, [])  # The JVMs warm up.
         site.use(f"start_up_{uuid4().hex}")
         idle.send(load(KafkaSettings))
         start_up = _seconds(site, idle, [])
         for form in "native", "twitter":
             site.use(form)
-            posts = (stream := Stream.of(form, rate, seed)).send(load(KafkaSettings))
+            posts = (stream := Stream(form, plan)).send(load(KafkaSettings))
             seconds = _seconds(site, stream, checkpoints)
             rates = [posts / (seconds[way] - start_up[way]) for way in _WAYS]
             ratios.append(rates[0] / rates[1])
             rows.append([form, *(f"{rate:,.0f}" for rate in rates), f"{ratios[-1]:.2f}"])
     header = ["format", *(f"{way}, posts/s" for way in _WAYS), "job to peer"]
-    table(f"From Kafka: {posts:,} posts over {MINUTES} minutes", header, rows)
+    table(f"From Kafka: {posts:,} posts over {plan.seconds // 60} minutes", header, rows)
     print("  Start-up, left out:", ", ".join(f"{way} {s:.1f} s" for way, s in start_up.items()))
     target(f"{GOAL}x the peer in both formats", min(ratios) >= GOAL)
     longest = max(summary["end_to_end_duration"]["max"] for summary in checkpoints) / 1000

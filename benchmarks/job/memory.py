@@ -35,8 +35,8 @@ class Trial(NamedTuple):
 
 
 TRIALS = {
-    "an hour at 6,000 posts a second": Trial(Plan(rate=6000, seconds=3600, surges=20)),
-    "two weeks at 10 a second": Trial(Plan(rate=10, seconds=14 * 86_400, surges=300)),
+    "an hour at 6,000 posts a second": Trial(Plan(rate=6000, seconds=3600, surges=10)),
+    "two weeks at 10 a second": Trial(Plan(rate=10, seconds=14 * 86_400, surges=80)),
     "an hour at 500 a second, 32 new topics a post": Trial(Plan(rate=500, seconds=3600), 16),
 }
 

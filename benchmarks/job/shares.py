@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -74,8 +74,8 @@ def measure(plan: Plan) -> Stopwatch:
     return watch
 
 
-def main(rate: int, seed: int) -> None:
-    usual, hot = (measure(Plan(rate=rate, seconds=900, seed=seed, hot_share=s)) for s in (0, 0.5))
+def main(plan: Plan) -> None:
+    usual, hot = (measure(replace(plan, hot_share=s)) for s in (0, 0.5))
     micros = {name: 1e6 * seconds.sum() / usual.posts for name, seconds in usual.seconds.items()}
     rows = ([name, f"{m:.1f}", f"{m / sum(micros.values()):.0%}"] for name, m in micros.items())
     table("Each step's CPU time", ["step", "µs a post", "share"], rows)

@@ -16,17 +16,12 @@ from udfs.clock import MS_PER_TICK
 from udfs.posts import native
 from udfs.posts.record import Kind
 
-MINUTES = 30
 _WRITERS = {"native": native.lines, "twitter": twitter.lines}
 
 
 class Stream(NamedTuple):
     form: str
     plan: Plan
-
-    @classmethod
-    def of(cls, form: str, rate: int, seed: int, hot_share: float = 0) -> "Stream":
-        return cls(form, Plan(rate=rate, seconds=60 * MINUTES, seed=seed, hot_share=hot_share))
 
     @property
     def start_up(self) -> "Stream":

@@ -9,7 +9,7 @@ import polars as pl
 from udfs.clock import MS_PER_TICK
 from udfs.posts.record import Kind
 
-FRAME_ROWS = 60_000
+FRAME_ROWS = 200_000
 MEMORY_BYTES = 128 << 20
 
 _PIECES_IN_A_RUN = 64
