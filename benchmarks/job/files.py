@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from benchmarks.job.peer import PARALLELISM
 from benchmarks.job.streams import Stream
-from benchmarks.job.timing import GOAL, GROUNDSWELL, seconds_of
+from benchmarks.job.timing import GOAL, GROUNDSWELL, rate_of, seconds_of
 from benchmarks.printing import table, target
 from jobs.simulator.stream import Plan
 
@@ -38,7 +38,7 @@ def main(plan: Plan) -> None:
     start_up = {way: way(streams["native"].start_up).seconds for way in (job, peer)}
     runs = {(form, way): way(stream) for form, stream in streams.items() for way in (job, peer)}
     runs["hot", job] = job(Stream("native", replace(plan, hot_share=0.5)))
-    rates = {key: run.posts / (run.seconds - start_up[key[1]]) for key, run in runs.items()}
+    rates = {key: rate_of(*run, start_up[key[1]]) for key, run in runs.items()}
     ratios = {form: rates[form, job] / rates[form, peer] for form in streams}
     table(
         f"From files: {runs['native', job].posts:,} posts over {plan.seconds // 60} minutes",
@@ -49,6 +49,6 @@ def main(plan: Plan) -> None:
         ),
     )
     print(f"  Start-up, left out: {start_up[job]:.1f} s and {start_up[peer]:.1f} s")
-    target(f"{GOAL}x the peer in both formats", min(ratios.values()) >= GOAL)
+    target(f"{GOAL}x the peer in both formats", all(ratio >= GOAL for ratio in ratios.values()))
     hot = rates["hot", job] / rates["native", job]
     target(f"one hashtag in half of the posts is no slower: {hot:.2f}x the rate", hot >= 0.95)

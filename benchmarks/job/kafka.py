@@ -13,7 +13,7 @@ from uuid import uuid4
 from benchmarks.job import peer
 from benchmarks.job.site import Site, running_site
 from benchmarks.job.streams import Stream
-from benchmarks.job.timing import GOAL
+from benchmarks.job.timing import GOAL, rate_of
 from benchmarks.printing import table, target
 from jobs.cluster.order import Order
 from jobs.cluster.rest import Job
@@ -45,13 +45,13 @@ def main(plan: Plan) -> None:
             site.use(form)
             posts = (stream := Stream(form, plan)).send(load(KafkaSettings))
             seconds = _seconds(site, stream, checkpoints)
-            rates = [posts / (seconds[way] - start_up[way]) for way in _WAYS]
+            rates = [rate_of(posts, seconds[way], start_up[way]) for way in _WAYS]
             ratios.append(rates[0] / rates[1])
             rows.append([form, *(f"{rate:,.0f}" for rate in rates), f"{ratios[-1]:.2f}"])
     header = ["format", *(f"{way}, posts/s" for way in _WAYS), "job to peer"]
     table(f"From Kafka: {posts:,} posts over {plan.seconds // 60} minutes", header, rows)
     print("  Start-up, left out:", ", ".join(f"{way} {s:.1f} s" for way, s in start_up.items()))
-    target(f"{GOAL}x the peer in both formats", min(ratios) >= GOAL)
+    target(f"{GOAL}x the peer in both formats", all(ratio >= GOAL for ratio in ratios))
     longest = max(summary["end_to_end_duration"]["max"] for summary in checkpoints) / 1000
     largest = max(summary["state_size"]["max"] for summary in checkpoints) / 1e6
     claim = f"a checkpoint under {_LONGEST_CHECKPOINT} s at full load: at most {longest:.1f} s"

@@ -1,5 +1,6 @@
 """Wall-clock time, as a user would see it."""
 
+import math
 import subprocess
 import sys
 import time
@@ -7,6 +8,11 @@ from pathlib import Path
 
 GROUNDSWELL = Path(sys.executable).with_name("groundswell")
 GOAL = 3  # Times the peer's rate.
+
+
+def rate_of(posts: int, seconds: float, start_up: float) -> float:
+    """Not a number where the run is too short to tell from its start-up."""
+    return posts / (seconds - start_up) if seconds > 2 * start_up else math.nan
 
 
 def seconds_of(*command: object) -> float:
