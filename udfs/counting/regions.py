@@ -17,6 +17,12 @@ def regions_of(places: Places, place: int, language: int) -> tuple[int, ...]:
     return places.lineage(place)[::-1] + ((languages.region_of(language),) if language else ())
 
 
+def origins_of(places: Array, language: Array) -> tuple[list[tuple[int, int]], Array]:
+    """The distinct pairs of place and language, and which of them each post has."""
+    packed, which = np.unique(places.astype(np.int64) << 16 | language, return_inverse=True)
+    return [divmod(origin, 1 << 16) for origin in packed.tolist()], which
+
+
 class Regions:
     """Saved state names regions by id, so places can be added while it is in use."""
 
@@ -28,19 +34,19 @@ class Regions:
     def restore(self, records: Array, cells: Array) -> None:
         self.records, self.cells = records, cells
         self._positions = {int(id_): n for n, id_ in enumerate(records["traffic"]["topic"])}
-        self._by_origin: dict[int, list[int]] = {}
+        self._by_origin: dict[tuple[int, int], list[int]] = {}
 
     def of(self, places: Array, language: Array) -> Array:
         """For each place and language, the positions of its regions, padded with `ABSENT`."""
-        origins, which = np.unique(places.astype(np.int64) << 16 | language, return_inverse=True)
+        origins, which = origins_of(places, language)
         known = len(self._positions)
-        positions = [self._by_origin.get(o) or self._locate(o) for o in origins.tolist()]
+        positions = [self._by_origin.get(o) or self._locate(o) for o in origins]
         if len(self._positions) > known:
             self._make_room(list(self._positions)[known:])
         return np.array(positions, np.int32)[which]
 
-    def _locate(self, origin: int) -> list[int]:
-        regions = regions_of(self._places, *divmod(origin, 1 << 16))
+    def _locate(self, origin: tuple[int, int]) -> list[int]:
+        regions = regions_of(self._places, *origin)
         found = [self._positions.setdefault(region, len(self._positions)) for region in regions]
         self._by_origin[origin] = found + [ABSENT] * (self._most - len(found))
         return self._by_origin[origin]

@@ -8,6 +8,7 @@ import polars as pl
 from udfs import slots
 from udfs.arrays import flat
 from udfs.compiled import Array, compiled
+from udfs.counting.regions import origins_of
 
 _SIEVE = 2**16
 
@@ -38,9 +39,8 @@ def _in_each_region(
     posts: pl.DataFrame, regions_of: Callable[[int, int], tuple[int, ...]]
 ) -> tuple[Array, Array]:
     """Each post's position and a region, for each region that it counts in."""
-    packed = posts["place"].to_numpy().astype(np.int64) << 16 | posts["language"].to_numpy()
-    origins, which = np.unique(packed, return_inverse=True)
-    own = [regions_of(*divmod(origin, 1 << 16)) for origin in origins.tolist()]
+    origins, which = origins_of(posts["place"].to_numpy(), posts["language"].to_numpy())
+    own = [regions_of(*origin) for origin in origins]
     most = max(map(len, own), default=0)
     padded = np.array([r + (0,) * (most - len(r)) for r in own], np.int64).reshape(len(own), most)
     regions = padded[which]

@@ -11,7 +11,7 @@ from msgspec import Struct
 from udfs.compiled import Array, compiled
 from udfs.instructions import count_ones
 from udfs.topics import scanner
-from udfs.topics.extract import find_topics
+from udfs.topics.extract import find_topics, owners_of
 from udfs.topics.scanner import Found
 from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
 
@@ -90,9 +90,8 @@ def witnesses_in(rows: pl.DataFrame) -> list[Witness]:
 def _wordings(found: Found) -> list[bytes]:
     """Tags and mentions are left out: copies vary them to look different."""
     posts, is_word = len(found.offsets) - 1, found.forms == scanner.WORD
-    owners = np.repeat(np.arange(posts), np.diff(found.offsets))
     has_word = np.zeros((posts, _WORDING_BITS), np.bool_)
-    has_word[owners[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True
+    has_word[owners_of(found)[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True
     return list(np.packbits(has_word).view(f"V{_WORDING_BITS // 8}").tolist())
 
 

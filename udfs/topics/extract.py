@@ -61,6 +61,11 @@ def find_topics(texts: pl.Series, given: pl.Series, language: pl.Series) -> Foun
     return found._replace(keys=keys, forms=forms, starts=starts, ends=ends)
 
 
+def owners_of(found: Found) -> Array:
+    """For each topic that was found, the position of its post."""
+    return np.repeat(np.arange(len(found.offsets) - 1), np.diff(found.offsets))
+
+
 def topics_of(posts: pl.DataFrame) -> list[list[str]]:
     """Each post's topics, as it spells them."""
     texts = break_words(posts["text"].fill_null(""))

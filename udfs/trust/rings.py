@@ -14,7 +14,7 @@ import polars as pl
 from udfs.arrays import list_column
 from udfs.intake import keyed
 from udfs.posts.record import Kind
-from udfs.topics.extract import find_topics
+from udfs.topics.extract import find_topics, owners_of
 from udfs.topics.scanner import TAG
 from udfs.trust.settings import TrustSettings
 
@@ -72,7 +72,7 @@ def _things_in(posts: pl.DataFrame) -> pl.DataFrame:
     words = list_column(found.offsets, np.where(is_tag, 0, found.keys >> 8))
     wording = pl.when((words.list.len() - words.list.count_matches(0)) >= _TEXT_TOPICS)
     thing = pl.coalesce(pl.col("original").replace(0, None), wording.then(words.list.sum()))
-    owners = np.repeat(np.arange(len(records)), np.diff(found.offsets))[is_tag]
+    owners = owners_of(found)[is_tag]
     start, end = pl.Series(found.starts[is_tag]), pl.Series(found.ends[is_tag])
     spelling = pl.concat_str("text", "topics", ignore_nulls=True).str.slice(start, end - start)
     tagged: pl.DataFrame = records[owners]
