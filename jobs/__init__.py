@@ -12,6 +12,6 @@ sys.modules[print.__module__].__dict__["print"] = print
 os.environ.setdefault("POLARS_MAX_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-# The job makes millions of small lists and next to no cycles. Looking for cycles after every 700
-# would take a tenth of its time.
+# The job makes millions of small lists and next to no cycles. By default Python would look for
+# cycles after every 700.
 gc.set_threshold(200_000)
