@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from jobs.allocation import tune_for_batches
 from jobs.dataflow import STAGES, JobSettings
 from udfs.intake import intake
 from udfs.parcels import Parcel, deliver
@@ -14,6 +15,7 @@ from udfs.ranking.merge import boards_in_order
 
 class Engine:
     def __init__(self, settings: JobSettings) -> None:
+        tune_for_batches()
         self._settings = settings
         shards = range(settings.counting.shards)
         self.steps = {stage.name: [stage.make(s, settings) for s in shards] for stage in STAGES}

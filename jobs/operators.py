@@ -17,6 +17,7 @@ from pyflink.datastream import DataStream, KeyedProcessFunction, KeyedStream, Ou
 from pyflink.datastream.state import ListStateDescriptor, ValueStateDescriptor
 from pyflink.java_gateway import get_gateway
 
+from jobs.allocation import tune_for_batches
 from jobs.dataflow import STAGES, JobSettings, Stage
 from udfs.clock import MS_PER_TICK
 from udfs.errors import UserError
@@ -97,6 +98,7 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         self._stage, self._settings, self._keys = stage, settings, keys
 
     def open(self, runtime: Any) -> None:
+        tune_for_batches()
         self._snapshot = runtime.get_state(ValueStateDescriptor("snapshot", bytes_type()))
         self._journal = runtime.get_list_state(ListStateDescriptor("journal", bytes_type()))
         self._marks = runtime.get_state(ValueStateDescriptor("marks", bytes_type()))

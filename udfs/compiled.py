@@ -47,6 +47,7 @@ def compiled(function: F) -> F:
     """Compile `function` on first use. It may not allocate: callers pass in room for its results.
 
     That lets numba leave out reference counting, which would cost more than the loops themselves.
+    The hottest loops index by `np.uint64`, which spares the test for a negative index.
     """
     numba.config.CACHE_DIR = str(cache_for(function.__module__))
     options = {"nogil": True, "error_model": "numpy", "forceinline": True, "_nrt": False}

@@ -16,10 +16,12 @@ def _count_ones(_: Any, bits: Any) -> Any:
 
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]`. Large tables are read at random, and mostly wait for memory."""
+    indices = [ir.Constant(cgutils.intp_t, 0)] * (array.ndim - 1)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         items = context.make_array(array)(context, builder, arguments[0])
-        address = cgutils.get_item_pointer(context, builder, array, items, [arguments[1]])
+        at = [arguments[1], *indices]
+        address = cgutils.get_item_pointer(context, builder, array, items, at)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         to_read, to_keep, as_data = map(cgutils.int32_t, (0, 3, 1))

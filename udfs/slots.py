@@ -51,11 +51,10 @@ def shard_of(key: int, shards: int) -> int:
 
 @compiled
 def find(slots: Slots, key: int) -> int:
-    first = key & (len(slots.keys) - WAYS)
-    for slot in range(first, first + WAYS):
-        if slots.keys[slot] == key:
-            return slot
-    return ABSENT
+    first, found = key & (len(slots.keys) - WAYS), ABSENT
+    for way in range(WAYS):  # With no early exit, there is no branch to guess wrong.
+        found += (first + way + 1) * (slots.keys[np.uint64(first + way)] == key)
+    return found
 
 
 @compiled
@@ -70,12 +69,10 @@ def expect(slots: Slots, key: int) -> None:
 @compiled
 def weakest(slots: Slots, key: int) -> int:
     """The slot that would give way to `key`."""
-    first = key & (len(slots.keys) - WAYS)
-    found = first
-    for slot in range(first + 1, first + WAYS):
-        if slots.ranks[slot] < slots.ranks[found]:
-            found = slot
-    return found
+    first, lowest = key & (len(slots.keys) - WAYS), 2**62
+    for way in range(WAYS):
+        lowest = min(lowest, slots.ranks[np.uint64(first + way)] * WAYS + way)
+    return first + (lowest & WAYS - 1)
 
 
 @compiled

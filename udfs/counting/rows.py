@@ -7,7 +7,8 @@ heard, and 1/e a lane's span later. A row is aged only when it is touched, so ti
 import numpy as np
 
 from udfs.clock import DAY, HOUR, MINUTE, WEEK
-from udfs.compiled import Record, compiled
+from udfs.compiled import Array, Record, compiled
+from udfs.instructions import prefetch
 
 SPANS = (MINUTE // 2, 2 * MINUTE, 10 * MINUTE, HOUR, 4 * HOUR, DAY, WEEK)
 LANES = len(SPANS)
@@ -53,6 +54,16 @@ def reset(row: Record, topic: int, region: int, tick: int) -> None:
         row["minutes"][minute] = 0
     for hour in range(HOURS):
         row["hours"][hour] = 0
+
+
+@compiled
+def expect(rows: Array, slot: int, tick: int) -> None:
+    """Say that a row will soon be added to, so that those parts of it are in the cache by then."""
+    prefetch(rows, slot)
+    prefetch(rows[slot]["unrest"], HORIZONS - 1)
+    prefetch(rows[slot]["minutes"], 0)
+    prefetch(rows[slot]["minutes"], tick // MINUTE % MINUTES)
+    prefetch(rows[slot]["hours"], tick // HOUR % HOURS)
 
 
 @compiled

@@ -15,6 +15,7 @@ import numpy as np
 from udfs.clock import HOUR
 from udfs.compiled import Array, Record, compiled
 from udfs.counting.rows import SPANS
+from udfs.instructions import prefetch
 
 RECENT, USUAL = 1, 5
 _LANDMARK_LIFE = 2 * HOUR  # A weight of e^60 leaves a float32 room for 10^12 voices.
@@ -46,6 +47,12 @@ def age(sketches: Sketches, own: Record, tick: int) -> None:
         _move_landmark(sketches, own, tick)
     own["boost"][0] = math.exp((tick - own["landmark"]) / SPANS[RECENT])
     own["boost"][1] = math.exp((tick - own["landmark"]) / SPANS[USUAL])
+
+
+@compiled
+def expect(sketches: Sketches, own: Record, key: int) -> None:
+    for row in range(len(sketches.salts)):
+        prefetch(sketches.cells, _cell(sketches, own, key, row))
 
 
 @compiled

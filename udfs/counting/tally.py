@@ -32,6 +32,7 @@ REGION = np.dtype(
     ],
     align=True,
 )
+HEARD = np.dtype([("weight", np.uint32), ("posts", np.uint32)])
 PULSE = np.dtype([("tick", np.int32), ("region", np.uint32), ("is_warm", np.bool_)])
 
 
@@ -58,7 +59,8 @@ class Runs(NamedTuple):
 class Output(NamedTuple):
     readings: Array
     pulses: Array
-    touched: Array
+    touched: Array  # The slots that have been heard in the present tick.
+    heard: Array  # By slot, that tick's `HEARD`. Rows are large, so each is visited only once.
 
 
 @compiled
@@ -75,7 +77,11 @@ def tally(
         while last < len(runs.ticks) and runs.ticks[last] == runs.ticks[first]:
             last += 1
         pulses = _count_traffic(table, runs, first, last, settings, out.pulses, pulses)
-        for slot in out.touched[: _count_topics(table, runs, first, last, settings, out.touched)]:
+        touched = _count_topics(table, runs, first, last, out)
+        for n in range(touched):
+            rows.expect(table.rows, out.touched[min(n + 4, touched - 1)], runs.ticks[first])
+            slot = out.touched[n]
+            _add_to_row(table, table.rows[slot], out.heard[slot], settings)
             readings += _judge(table, slot, settings, out.readings[readings])
         first = last
     return first, readings, pulses
@@ -119,48 +125,56 @@ def _cools(region: Record) -> bool:
 
 
 @compiled
-def _count_topics(
-    table: Table, runs: Runs, first: int, last: int, settings: ScoringSettings, touched: Array
-) -> int:
-    tick, count = runs.ticks[first], 0
+def _count_topics(table: Table, runs: Runs, first: int, last: int, out: Output) -> int:
+    touched = 0
     for run in range(first, last):
+        _look_ahead(table, runs, min(run + 1, last - 1))
         for position in runs.regions[run]:
             if position == ABSENT:
                 break
-            traffic = table.regions[position]["traffic"]
+            region_id = table.regions[position]["traffic"]["topic"]
             for at in range(runs.offsets[run], runs.offsets[run + 1]):
-                topic, voices = runs.topics[at], runs.weights[at] / FULL_WEIGHT
-                key = slots.mix(topic, traffic["topic"])
+                topic, weight = runs.topics[at], runs.weights[at]
+                key = slots.mix(topic, region_id)
                 slot = slots.find(table.slots, key)
-                if slot == ABSENT:
-                    slot = _count_in_tail(table, position, topic, key, voices)
-                    if slot == ABSENT:
-                        continue
-                    touched[count], count = slot, count + 1
-                elif table.rows[slot]["tick"] != tick:
-                    watch.settle(table.rows[slot], traffic, tick, settings)
-                    touched[count], count = slot, count + 1
-                rows.add(table.rows[slot], voices, 1)
-    return count
+                if slot == ABSENT and weight:
+                    slot = _count_in_tail(table, position, topic, key, weight, out.heard)
+                if slot != ABSENT:
+                    heard = out.heard[slot]
+                    if heard["posts"] == 0:
+                        out.touched[touched], touched = slot, touched + 1
+                    heard["weight"] += weight
+                    heard["posts"] += 1
+    return touched
 
 
 @compiled
-def _count_in_tail(table: Table, position: int, topic: int, key: int, voices: float) -> int:
+def _look_ahead(table: Table, runs: Runs, run: int) -> None:
+    for position in runs.regions[run]:
+        if position == ABSENT:
+            break
+        for at in range(runs.offsets[run], runs.offsets[run + 1]):
+            sketch.expect(table.sketches, table.regions[position]["sketch"], runs.topics[at])
+
+
+@compiled
+def _count_in_tail(
+    table: Table, position: int, topic: int, key: int, weight: int, heard: Array
+) -> int:
     """Count a voice in the sketch, or else return the slot of a new row to count it in."""
-    region = table.regions[position]
+    region, voices = table.regions[position], weight / FULL_WEIGHT
     tick, own = region["traffic"]["tick"], region["sketch"]
     recent, usual = sketch.estimate(table.sketches, own, topic)
-    standing = recent + voices - 2 * sketch.noise(table.sketches, own)[0]
-    if voices > 0 and standing > 0:
-        lease = _lease(tick, standing / region["floor"])
-        slot = slots.weakest(table.slots, key)
-        if table.slots.ranks[slot] < lease and table.rows[slot]["tick"] != tick:
-            if not slots.is_free(table.slots, slot):
-                _return_to_tail(table, table.rows[slot], tick)
-            table.slots.keys[slot], table.slots.ranks[slot] = key, lease
-            rows.reset(table.rows[slot], topic, position, tick)
-            _start_from_sketch(table, table.rows[slot], region, recent, usual)
-            return slot
+    standing = max(recent + voices - 2 * sketch.noise(table.sketches, own)[0], 0.0)
+    lease = _lease(tick, standing / region["floor"])
+    slot = slots.weakest(table.slots, key)
+    if table.slots.ranks[slot] < lease and standing > 0 and heard[slot]["posts"] == 0:
+        if not slots.is_free(table.slots, slot):
+            _return_to_tail(table, table.rows[slot], tick)
+        table.slots.keys[slot], table.slots.ranks[slot] = key, lease
+        rows.reset(table.rows[slot], topic, position, tick)
+        _start_from_sketch(table, table.rows[slot], region, recent, usual)
+        return slot
     sketch.raise_to(table.sketches, own, topic, recent + voices, usual + voices)
     return ABSENT
 
@@ -188,6 +202,15 @@ def _return_to_tail(table: Table, row: Record, tick: int) -> None:
     recent = row["voices"][RECENT] * rows.fade(tick - row["tick"], RECENT)
     usual = row["voices"][USUAL] * rows.fade(tick - row["tick"], USUAL)
     sketch.raise_to(table.sketches, own, row["topic"], recent, usual)
+
+
+@compiled
+def _add_to_row(table: Table, row: Record, heard: Record, settings: ScoringSettings) -> None:
+    traffic = table.regions[row["region"]]["traffic"]
+    if row["tick"] != traffic["tick"]:
+        watch.settle(row, traffic, traffic["tick"], settings)
+    rows.add(row, heard["weight"] / FULL_WEIGHT, heard["posts"])
+    heard["weight"] = heard["posts"] = 0
 
 
 @compiled

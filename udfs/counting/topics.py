@@ -16,9 +16,8 @@ from udfs.parcels import Cargo, Delivery, Parcel, by_shard, to_all
 from udfs.places.tree import Places
 from udfs.scoring.settings import ScoringSettings
 from udfs.scoring.watch import READING, WATCHED
-from udfs.shards import region_shard
+from udfs.shards import region_shards
 from udfs.slots import Slots
-from udfs.topics.languages import board_of
 
 
 class Topics:
@@ -46,13 +45,14 @@ class Topics:
             readings=np.empty(2 * len(self._rows), READING),
             pulses=np.empty(runs.regions.size, tally.PULSE),
             touched=np.empty(len(self._rows), np.int64),
+            heard=np.zeros(len(self._rows), tally.HEARD),
         )
         done = 0
         while done < len(runs.ticks):
             done, readings, pulses = tally.tally(self.table, runs, done, self._scoring, out)
             if readings:
-                yield from self._report(_frame(out.readings[:readings]))
-            yield self._pulses(_frame(out.pulses[:pulses]), runs.ticks[done - 1])
+                yield from self._report(out.readings[:readings])
+            yield self._pulses(out.pulses[:pulses], runs.ticks[done - 1])
 
     def _runs(self, voices: pl.DataFrame) -> Runs:
         voices = voices.sort("tick", "place", "language", "source")
@@ -67,17 +67,17 @@ class Topics:
             weights=flat(voices["weights"])[1],
         )
 
-    def _report(self, readings: pl.DataFrame) -> Iterator[Parcel]:
-        watched = readings.filter(purpose=WATCHED)
-        summons = watched.select("tick", "region", "topic", "sample_since", "sample_rate")
-        yield from to_all(Cargo.SUMMONS, summons, self._shards)
-        yield from by_shard(Cargo.READINGS, with_region_shard(readings, self._shards))
+    def _report(self, readings: Array) -> Iterator[Parcel]:
+        asks = readings[["tick", "region", "topic", "sample_since", "sample_rate"]]
+        yield from to_all(Cargo.SUMMONS, _frame(asks[readings["purpose"] == WATCHED]), self._shards)
+        owners = pl.Series("shard", region_shards(readings["region"], self._shards))
+        yield from by_shard(Cargo.READINGS, _frame(readings).hstack([owners]))
 
-    def _pulses(self, changes: pl.DataFrame, tick: int) -> Parcel:
+    def _pulses(self, changes: Array, tick: int) -> Parcel:
         """All topic shards see the same traffic, so each tells the region shard of its number."""
-        own = with_region_shard(changes, self._shards).filter(shard=self._shard).drop("shard")
-        clock = pl.DataFrame([(int(tick), 0, False)], own.schema, orient="row")
-        return Parcel(Cargo.PULSES, self._shard, own.vstack(clock))
+        own = changes[region_shards(changes["region"], self._shards) == self._shard]
+        clock = np.array([(tick, 0, False)], tally.PULSE)
+        return Parcel(Cargo.PULSES, self._shard, _frame(np.append(own, clock)))
 
     def save(self) -> Any:
         arrays = (*self._slots, self._rows, self._regions.records, self._regions.cells)
@@ -90,11 +90,6 @@ class Topics:
         self._regions.restore(
             restore_array(records, self._regions.records), restore_array(cells, self._regions.cells)
         )
-
-
-def with_region_shard(frame: pl.DataFrame, shards: int) -> pl.DataFrame:
-    owners = {r: region_shard(*board_of(r), shards) for r in frame["region"].unique().to_list()}
-    return frame.with_columns(shard=pl.col("region").replace_strict(owners, return_dtype=pl.Int32))
 
 
 def _frame(records: Array) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import regex
 
 from udfs.evidence.witness import Witness, likeness
 from udfs.ranking.board import Quote
-from udfs.topics.extract import as_written
+from udfs.topics.breaks import as_written
 from udfs.topics.vocabulary import has_profanity
 
 MOST_QUOTES = 50

@@ -1,6 +1,6 @@
 """Which posts answer which summons."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -8,79 +8,106 @@ import polars as pl
 from udfs import slots
 from udfs.arrays import flat
 from udfs.compiled import Array, compiled
-from udfs.counting.regions import origins_of
+from udfs.places.lineages import NOWHERE, Lineages
 
-_SIEVE = 2**16
-
-
-def matches(
-    posts: pl.DataFrame, summons: pl.DataFrame, regions_of: Callable[[int, int], tuple[int, ...]]
-) -> pl.DataFrame:
-    """For each `tick` and `region` that asked, each `row` of `posts` and what it `answers`."""
-    rows, topics = _mentions(posts["keys"], summons["topic"].to_numpy())
-    about = posts.select("tick", "place", "language", "weight", "account", "time")[rows]
-    mention, regions = _in_each_region(about, regions_of)
-    asked = _summons_for(summons, topics[mention], regions, about["tick"].to_numpy()[mention])
-    is_drawn = (asked >= 0) & (_luck(about)[mention] < summons["sample_rate"].to_numpy()[asked])
-    drawn = summons[asked[is_drawn]].with_columns(row=rows[mention[is_drawn]])
-    return drawn.group_by("tick", "region", "row").agg(answers="topic")
+_SIEVE = 2**15
 
 
-def _mentions(keys: pl.Series, wanted: Array) -> tuple[Array, Array]:
-    """The row and topic of each mention of a wanted topic, and of a few others by chance."""
-    offsets, topics = flat(keys)
-    sieve = np.zeros(_SIEVE, np.bool_)
-    sieve[wanted >> 1 & _SIEVE - 1] = True
-    found = np.flatnonzero(sieve[topics[offsets[0] : offsets[-1]] >> 1 & _SIEVE - 1]) + offsets[0]
-    return offsets.searchsorted(found, "right") - 1, topics[found]
+class Posts(NamedTuple):
+    """What a summons looks at. Post `n` has the topics `keys[offsets[n] : offsets[n + 1]]`."""
+
+    ticks: Array
+    luck: Array
+    regions: Array
+    offsets: Array
+    keys: Array
+
+    @classmethod
+    def of(cls, rows: pl.DataFrame, lineages: Lineages) -> "Posts":
+        ticks, accounts, times, weights, places, languages = (
+            rows[name].to_numpy()
+            for name in ("tick", "account", "time", "weight", "place", "language")
+        )
+        # The same posts are lucky for every topic, so topics that surge together share samples.
+        luck = np.where(weights > 0, (accounts // 2 + times * 40_503) % 2**20 / 2**20, 1)
+        regions = lineages.of(places, languages).astype(np.uint32)
+        return cls(ticks.copy(), luck.astype(np.float32), regions, *flat(rows["keys"]))
 
 
-def _in_each_region(
-    posts: pl.DataFrame, regions_of: Callable[[int, int], tuple[int, ...]]
-) -> tuple[Array, Array]:
-    """Each post's position and a region, for each region that it counts in."""
-    origins, which = origins_of(posts["place"].to_numpy(), posts["language"].to_numpy())
-    own = [regions_of(*origin) for origin in origins]
-    most = max(map(len, own), default=0)
-    padded = np.array([r + (0,) * (most - len(r)) for r in own], np.int64).reshape(len(own), most)
-    regions = padded[which]
-    return regions.nonzero()[0], regions[regions != 0]
+class Summons(NamedTuple):
+    """In the order of pair and tick. Most mentions are ruled out by a sieve, with no search."""
+
+    pairs: Array  # A key for each one's topic and region.
+    ticks: Array
+    since: Array
+    rates: Array
+    topics_since: Array  # A sieve: the earliest tick that any topic of each hash is wanted from.
+    pairs_since: Array
+    order: Array  # Where each stood in the frame that it came in.
+
+    @classmethod
+    def of(cls, rows: pl.DataFrame) -> "Summons":
+        topics, regions, ticks, since, rates = (
+            rows[name].to_numpy(writable=True)
+            for name in ("topic", "region", "tick", "sample_since", "sample_rate")
+        )
+        pairs = np.empty(len(rows), np.int64)
+        sieves = np.full((2, _SIEVE), np.iinfo(np.int32).max, np.int32)
+        _sieve(topics, regions, since, pairs, sieves[0], sieves[1])
+        order = np.lexsort((ticks, pairs))
+        return cls(pairs[order], ticks[order], since[order], rates[order], *sieves, order)  # type: ignore[call-arg]
 
 
-def _summons_for(summons: pl.DataFrame, topics: Array, regions: Array, ticks: Array) -> Array:
-    """For each mention, the position of the summons whose span it lies in, or -1."""
-    own = [summons[name].to_numpy().astype(np.int64) for name in ("topic", "region", "tick")]
-    pairs = np.empty(len(summons), np.int64)
-    _pair_up(own[0], own[1], pairs)
-    order = np.lexsort((own[2], pairs))
-    found = np.empty(len(topics), np.int64)
-    _pair_up(topics, regions, found)
-    _find(pairs[order], own[2][order], found, ticks.astype(np.int64))
-    asked = order[found]
-    return np.where((found >= 0) & (summons["sample_since"].to_numpy()[asked] <= ticks), asked, -1)
+def answers(posts: Posts, summons: Summons) -> tuple[Array, Array]:
+    """The row of a post and the row of a summons, for each time that one answers the other."""
+    first = int(posts.ticks.searchsorted(summons.since.min()))
+    most = (posts.offsets[-1] - posts.offsets[first]) * posts.regions.shape[1]
+    found = np.empty((most, 2), np.int32)
+    rows, asked = found[: _answer(posts, first, summons, found)].T.copy()
+    return rows, asked
 
 
 @compiled
-def _pair_up(topics: Array, regions: Array, pairs: Array) -> None:
+def _sieve(
+    topics: Array, regions: Array, since: Array, pairs: Array, by_topic: Array, by_pair: Array
+) -> None:
     for n in range(len(topics)):
         pairs[n] = slots.mix(topics[n], regions[n])
+        by_topic[_mesh(topics[n])] = min(by_topic[_mesh(topics[n])], since[n])
+        by_pair[_mesh(pairs[n])] = min(by_pair[_mesh(pairs[n])], since[n])
 
 
 @compiled
-def _find(pairs: Array, asked_at: Array, wanted: Array, ticks: Array) -> None:
-    """Replace each wanted pair by the position of its first summons from its tick on, or by -1."""
-    for n in range(len(wanted)):
-        low, high = 0, len(pairs)
-        while low < high:
-            middle = (low + high) // 2
-            if (pairs[middle], asked_at[middle]) < (wanted[n], ticks[n]):
-                low = middle + 1
-            else:
-                high = middle
-        wanted[n] = low if low < len(pairs) and pairs[low] == wanted[n] else -1
+def _answer(posts: Posts, first: int, summons: Summons, found: Array) -> int:
+    count = 0
+    for row in range(first, len(posts.ticks)):
+        tick = posts.ticks[row]
+        for topic in posts.keys[posts.offsets[row] : posts.offsets[row + 1]]:
+            if summons.topics_since[_mesh(topic)] > tick:
+                continue
+            for region in posts.regions[row]:
+                pair = slots.mix(topic, region)
+                if region == NOWHERE or summons.pairs_since[_mesh(pair)] > tick:
+                    continue
+                at = _first_from(summons, pair, tick)
+                is_asked = at < len(summons.pairs) and summons.pairs[at] == pair
+                if is_asked and summons.since[at] <= tick and posts.luck[row] < summons.rates[at]:
+                    found[count, 0], found[count, 1], count = row, summons.order[at], count + 1
+    return count
 
 
-def _luck(posts: pl.DataFrame) -> Array:
-    """The same posts are lucky for every topic, so topics that surge together share samples."""
-    luck = (posts["account"] // 2 + posts["time"] * 40_503).to_numpy() % 2**20 / 2**20
-    return np.where(posts["weight"].to_numpy() > 0, luck, 1)
+@compiled
+def _first_from(summons: Summons, pair: int, tick: int) -> int:
+    low, high = 0, len(summons.pairs)
+    while low < high:
+        middle = (low + high) // 2
+        if (summons.pairs[middle], summons.ticks[middle]) < (pair, tick):
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@compiled
+def _mesh(key: int) -> np.uint64:
+    return np.uint64(key >> 1 & _SIEVE - 1)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from udfs.evidence.witness import Witness
 from udfs.topics import languages, vocabulary
-from udfs.topics.extract import as_written
+from udfs.topics.breaks import as_written
 from udfs.topics.spelling import fold
 
 _ADDRESSEES = re.compile(r'(?:[\s.“"]|\b[RM]T\b|[@＠][\w.-]+:?)*')

@@ -11,8 +11,8 @@ from udfs.categories.classifier import categorise
 from udfs.evidence.witness import Witness
 from udfs.ranking.labels import Label, Sort
 from udfs.topics import entities, vocabulary
+from udfs.topics.breaks import WORD_BREAK, as_written
 from udfs.topics.entities import Parse
-from udfs.topics.extract import WORD_BREAK, as_written
 
 _PARSED_POSTS = 5
 _CLASSIFIED_POSTS = 20

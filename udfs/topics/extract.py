@@ -4,39 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
-import regex
-from icu4py.breakers import WordBreaker
 
 from udfs.compiled import Array
 from udfs.topics import languages, scanner
-from udfs.topics.alphabet import TAG_PUNCTUATION, UNSPACED_SCRIPTS
+from udfs.topics.breaks import as_written, break_words
 from udfs.topics.lexicon import code_points, lexicon, room_to_spell
 from udfs.topics.scanner import Found
-
-WORD_BREAK = chr(scanner.WORD_BREAK)
-
-_TAG_OR_UNSPACED = regex.compile(
-    rf"([#＃][\p{{L}}\p{{M}}\p{{Nd}}{TAG_PUNCTUATION}]+)|([{UNSPACED_SCRIPTS}]{{2,}})"
-)
-
-
-def break_words(texts: pl.Series) -> pl.Series:
-    """Mark the words of Japanese, Chinese, Thai and the like, by ICU's dictionaries."""
-    unspaced = texts.str.contains(f"[{UNSPACED_SCRIPTS}]").arg_true()
-    if unspaced.is_empty():
-        return texts
-    # Pieces come in threes: other text, a tag and a run. One pass of ICU breaks all the runs.
-    pieces = [_TAG_OR_UNSPACED.split(text) for text in texts.gather(unspaced).to_list()]
-    runs = "\n".join([run for own in pieces for run in own[2::3] if run])
-    marked = WORD_BREAK.join(WordBreaker(runs, "und"))
-    broken = iter(marked.split(f"{WORD_BREAK}\n{WORD_BREAK}"))
-    for own in pieces:
-        own[2::3] = [run and next(broken) for run in own[2::3]]
-    return texts.clone().scatter(unspaced, ["".join(filter(None, own)) for own in pieces])
-
-
-def as_written(text: str) -> str:
-    return text.replace(WORD_BREAK, "")
 
 
 def language_numbers(langs: pl.Series) -> pl.Series:
@@ -53,8 +26,7 @@ def find_topics(texts: pl.Series, given: pl.Series, language: pl.Series) -> Foun
     bounds = np.column_stack(
         [stops - lengths, stops - lengths + texts.str.len_chars().to_numpy(), stops]
     )
-    room = int(np.minimum(lengths, scanner.MOST_TOPICS).sum())
-    found = _room_for(len(texts), room)
+    found = _room_for(lengths)
     codes = code_points(whole.str.join("").item())
     scanner.scan(codes, bounds, language.to_numpy().astype(np.int64), lexicon(), found)
     keys, forms, starts, ends = (column[: found.offsets[-1]] for column in found[1:5])
@@ -78,15 +50,17 @@ def topics_of(posts: pl.DataFrame) -> list[list[str]]:
     ]
 
 
-def _room_for(posts: int, topics: int) -> Found:
+def _room_for(lengths: Array) -> Found:
+    topics = np.minimum(lengths, scanner.MOST_TOPICS).sum()
+
     def column(dtype: type) -> Array:
         return np.empty(topics, dtype)
 
     return Found(
-        offsets=np.zeros(posts + 1, np.int64),
+        offsets=np.zeros(len(lengths) + 1, np.int64),
         keys=column(np.int64),
         forms=column(np.uint8),
         starts=column(np.int32),
         ends=column(np.int32),
-        letters=room_to_spell(),
+        letters=room_to_spell(lengths.max(initial=0)),
     )

@@ -29,14 +29,18 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), np.int32)
 
 
-def room_to_spell() -> Array:
-    return np.empty(scanner.LONGEST_TOPIC * alphabet.LONGEST_FOLD, np.int32)
+def text_of(codes: Array) -> str:
+    return codes.tobytes().decode("utf-32-le")
+
+
+def room_to_spell(characters: int) -> Array:
+    return np.empty(2 * characters * alphabet.LONGEST_FOLD, np.int32)
 
 
 def _build() -> Lexicon:
     traits = alphabet.build_traits()
     built = Lexicon(traits, alphabet.build_folds(traits), Slots.empty(2**16))
-    letters = room_to_spell()
+    letters = room_to_spell(scanner.LONGEST_TOPIC)
     for lang, words in _fillers().items():
         for word in [*words, *_EVERYWHERE]:
             scanner.add_filler(code_points(word), languages.number_of(lang), built, letters)

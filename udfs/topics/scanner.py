@@ -43,7 +43,16 @@ class Found(NamedTuple):
     forms: Array
     starts: Array  # In characters, from the start of the post's text.
     ends: Array
-    letters: Array  # Room to spell one topic in.
+    letters: Array  # Room to spell one post in, twice.
+
+
+class _Word(NamedTuple):
+    """A stretch of text, and the stretch of `Found.letters` that spells it."""
+
+    start: int
+    end: int
+    first: int
+    stop: int
 
 
 @compiled
@@ -62,31 +71,34 @@ def _scan_given(text: Text, at: int, lexicon: Lexicon, found: Found, post: int) 
         end = at
         while end < text.end and text.codes[end] != ord("\n"):
             end += 1
-        _note(text, at, end, TAG, lexicon, found, post)
+        _note_tag(text, at, end, lexicon, found, post)
         at = end + 1
 
 
 @compiled
 def _scan_text(text: Text, language: int, lexicon: Lexicon, found: Found, post: int) -> None:
-    at = text.start
-    last_start, last_end, last_role = -2, -2, _FILLER
+    """Words are spelt end to end, so that a phrase's letters are there already."""
+    at, letters = text.start, found.letters
+    last, last_role = _Word(-2, -2, 0, 0), _FILLER
     while at < text.end:
         if not has(text, at, LETTER | DIGIT):
             end = _tag_end(text, at)
             if end > at and not _is_cut_off(text, end):
-                _note(text, at, end, TAG, lexicon, found, post)
+                _note_tag(text, at, end, lexicon, found, post)
             at = max(end, at + 1)
             continue
         start, end, at = _next_word(text, at)
         if end == start or _is_cut_off(text, end):
             continue
-        role = _role(text, start, end, language, lexicon, found.letters)
+        word, common, is_stretched = _spell(text, start, end, lexicon, letters, last.stop)
+        plain = _unstretched(word, lexicon, letters) if is_stretched else word
+        role = _role(plain, common, language, lexicon, letters)
         if role == _CONTENT:
-            _note(text, start, end, WORD, lexicon, found, post)
-        follows = start == last_end + 1 and code_at(text, last_end) in _JOINERS
-        if follows and _is_phrase(text, last_start, last_role, start, role):
-            _note(text, last_start, end, PHRASE, lexicon, found, post)
-        last_start, last_end, last_role = start, end, role
+            _note(text, plain, WORD, found, post)
+        follows = start == last.end + 1 and code_at(text, last.end) in _JOINERS
+        if follows and _is_phrase(text, last.start, last_role, start, role):
+            _note(text, _Word(last.start, end, last.first, word.stop), PHRASE, found, post)
+        last, last_role = word, role
 
 
 @compiled
@@ -125,17 +137,13 @@ def _is_cut_off(text: Text, end: int) -> bool:
 
 
 @compiled
-def _role(text: Text, start: int, end: int, language: int, lexicon: Lexicon, letters: Array) -> int:
-    common = 0xFF
-    for at in range(start, end):
-        common &= text.traits[min(code_at(text, at), CHARACTERS)]
+def _role(word: _Word, common: int, language: int, lexicon: Lexicon, letters: Array) -> int:
     if common & DIGIT:
         return _NUMBER
-    if end - start == 1 or end - start > LONGEST_TOPIC or common & HIRAGANA:
+    if not 1 < word.end - word.start <= LONGEST_TOPIC or common & HIRAGANA:
         return _FILLER
-    word = _hash(letters, _spell(text, start, end, WORD, lexicon, letters))
-    is_filler = slots.find(lexicon.fillers, slots.mix(word, language)) != slots.ABSENT
-    return _FILLER if is_filler else _CONTENT
+    key = slots.mix(_hash(letters, word.first, word.stop, False), language)
+    return _FILLER if slots.find(lexicon.fillers, key) != slots.ABSENT else _CONTENT
 
 
 @compiled
@@ -155,67 +163,87 @@ def _is_capitalised(text: Text, at: int) -> bool:
 
 
 @compiled
-def _note(
-    text: Text, start: int, end: int, form: int, lexicon: Lexicon, found: Found, post: int
-) -> None:
+def _note_tag(text: Text, start: int, end: int, lexicon: Lexicon, found: Found, post: int) -> None:
+    _note(text, _spell(text, start, end, lexicon, found.letters, 0)[0], TAG, found, post)
+
+
+@compiled
+def _note(text: Text, word: _Word, form: int, found: Found, post: int) -> None:
     """Add a topic to the post's. One that is there already counts once, as a tag if it ever is."""
     first, place = found.offsets[post], found.offsets[post + 1]
-    if place - first >= (MOST_TOPICS if form == TAG else MOST_WORDS) or end - start > LONGEST_TOPIC:
+    is_full = place - first >= (MOST_TOPICS if form == TAG else MOST_WORDS)
+    if is_full or word.end - word.start > LONGEST_TOPIC or word.first == word.stop:
         return
-    length = _spell(text, start, end, form, lexicon, found.letters)
-    if length == 0:
-        return
-    key = _topic_key(found.letters, length, code_at(text, start))
+    key = _topic_key(found.letters, word, code_at(text, word.start))
     for earlier in range(first, place):
-        if found.keys[earlier] == key:
+        if found.keys[np.uint64(earlier)] == key:
             if form != TAG or found.forms[earlier] == TAG:
                 return
             place = earlier
     found.keys[place], found.forms[place] = key, form
-    found.starts[place], found.ends[place] = start - text.start, end - text.start
+    found.starts[place], found.ends[place] = word.start - text.start, word.end - text.start
     found.offsets[post + 1] = max(found.offsets[post + 1], place + 1)
 
 
 @compiled
-def _spell(text: Text, start: int, end: int, form: int, lexicon: Lexicon, letters: Array) -> int:
-    """Write the folded letters of a stretch of text, and return how many there are."""
-    length = repeats = 0
+def _spell(
+    text: Text, start: int, end: int, lexicon: Lexicon, letters: Array, first: int
+) -> tuple[_Word, int, bool]:
+    """Write a stretch's folded letters from `first` on.
+
+    Also says which traits all its characters have, and if a letter comes three times running.
+    """
+    stop, common, is_stretched = first, 0xFF, False
+    previous = before_that = 0
     for at in range(start, end):
-        code = min(code_at(text, at), CHARACTERS)
+        code = np.uint64(min(text.codes[np.uint64(at)], CHARACTERS))
+        common &= text.traits[code]
         for position in range(LONGEST_FOLD):
             letter = lexicon.folds[code, position]
             if letter == 0:
                 break
-            repeats = repeats + 1 if length and letter == letters[length - 1] else 0
-            if repeats >= 2 and form == WORD and end - start > 3 and has(text, at, LETTER):
-                length -= repeats == 2  # Goooal is goal.
-            else:
-                letters[length] = letter
-                length += 1
-    return length
+            is_stretched |= (letter == previous) & (letter == before_that)
+            letters[np.uint64(stop)], stop = letter, stop + 1
+            previous, before_that = letter, previous
+    return _Word(start, end, first, stop), common, is_stretched and end - start > 3
 
 
 @compiled
-def _topic_key(letters: Array, length: int, sigil: int) -> int:
+def _unstretched(word: _Word, lexicon: Lexicon, letters: Array) -> _Word:
+    """Goooal as goal, spelt after the word itself."""
+    stop, repeats = word.stop, 0
+    for at in range(word.first, word.stop):
+        repeats = repeats + 1 if at > word.first and letters[at] == letters[at - 1] else 0
+        if repeats >= 2 and not lexicon.traits[letters[at]] & DIGIT:
+            stop -= repeats == 2
+        else:
+            letters[stop], stop = letters[at], stop + 1
+    return _Word(word.start, word.end, word.stop, stop)
+
+
+@compiled
+def _topic_key(letters: Array, word: _Word, sigil: int) -> int:
     if sigil in tokens.ATS or sigil == tokens.DOLLAR:
-        return slots.mix(_hash(letters, length), int(sigil == tokens.DOLLAR))
-    length = singular_end(letters, 0, length)  # type: ignore[arg-type]
-    if length > 3 and letters[length - 1] == ord("i"):
-        letters[length - 1] = ord("y")
-    return slots.mix(_hash(letters, length), 2)
+        return slots.mix(_hash(letters, word.first, word.stop, False), int(sigil == tokens.DOLLAR))
+    stop = singular_end(letters, word.first, word.stop)  # type: ignore[arg-type]
+    ends_in_y = stop - word.first > 3 and letters[stop - 1] == ord("i")
+    return slots.mix(_hash(letters, word.first, stop, ends_in_y), 2)
 
 
 @compiled
-def _hash(letters: Array, length: int) -> int:
-    bits = np.uint64(length)
-    for position in range(length):
-        bits = (bits ^ np.uint64(letters[position])) * np.uint64(spelling.GOLDEN)
+def _hash(letters: Array, first: int, stop: int, ends_in_y: bool) -> int:
+    bits = np.uint64(stop - first)
+    for at in range(first, stop):
+        letter = ord("y") if ends_in_y and at == stop - 1 else letters[np.uint64(at)]
+        bits = (bits ^ np.uint64(letter)) * np.uint64(spelling.GOLDEN)
         bits ^= bits >> np.uint64(29)
     return np.int64(bits)  # type: ignore[return-value]
 
 
 @compiled
 def add_filler(codes: Array, language: int, lexicon: Lexicon, letters: Array) -> None:
-    word = Text(codes, lexicon.traits, 0, len(codes))
-    spelt = _hash(letters, _spell(word, 0, len(codes), WORD, lexicon, letters))
-    slots.claim(lexicon.fillers, slots.mix(spelt, language), 1)
+    text = Text(codes, lexicon.traits, 0, len(codes))
+    word, _, is_stretched = _spell(text, 0, len(codes), lexicon, letters, 0)
+    plain = _unstretched(word, lexicon, letters) if is_stretched else word
+    key = slots.mix(_hash(letters, plain.first, plain.stop, False), language)
+    slots.claim(lexicon.fillers, key, 1)

@@ -6,6 +6,8 @@ if there is none.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from udfs.compiled import Array, compiled
 from udfs.topics.alphabet import CHARACTERS, DIGIT, IN_TAG, LATIN, LETTER, SPACE, UNSPACED
 
@@ -28,12 +30,12 @@ class Text(NamedTuple):
 @compiled
 def code_at(text: Text, at: int) -> int:
     """Beyond its ends, a text is spaces."""
-    return int(text.codes[at]) if text.start <= at < text.end else ord(" ")
+    return int(text.codes[np.uint64(at)]) if text.start <= at < text.end else ord(" ")
 
 
 @compiled
 def has(text: Text, at: int, traits: int) -> bool:
-    return bool(text.traits[min(code_at(text, at), CHARACTERS)] & traits)
+    return bool(text.traits[np.uint64(min(code_at(text, at), CHARACTERS))] & traits)
 
 
 @compiled

@@ -14,7 +14,8 @@ from udfs.intake import keyed
 from udfs.parcels import Cargo, Delivery, Parcel, to_all
 from udfs.posts.record import Kind
 from udfs.slots import Slots
-from udfs.topics.extract import break_words, find_topics
+from udfs.topics.breaks import break_words
+from udfs.topics.extract import find_topics
 from udfs.topics.scanner import Found
 from udfs.trust import conduct
 from udfs.trust.bots import BotList
