@@ -24,11 +24,13 @@ def sorted_posts(paths: Sequence[Path], settings: JobSettings) -> Iterator[pl.Da
     return in_time_order(unsorted_posts(paths, settings))
 
 
-def unsorted_posts(paths: Sequence[Path], settings: JobSettings) -> Iterator[pl.DataFrame]:
+def unsorted_posts(
+    paths: Sequence[Path], settings: JobSettings, processes: int = 1
+) -> Iterator[pl.DataFrame]:
     report = Report()
     with progress_bar() as progress:
         task = progress.add_task("Reading")
-        for frame in read_posts(paths, report, settings.input, settings.places):
+        for frame in read_posts(paths, report, settings.input, settings.places, processes):
             progress.update(task, completed=report.bytes_read, total=report.bytes_total)
             yield frame
     progress.console.out(*report.lines(), sep="\n", highlight=False)

@@ -11,10 +11,11 @@ import polars as pl
 from pyflink.common import Row, Types
 from pyflink.datastream import DataStream
 
+from jobs.allocation import tune_for_batches
 from jobs.dataflow import JobSettings
 from jobs.embedded import embedded_flink
 from jobs.graph import job_options, trend_updates
-from jobs.progress import progress_bar, sorted_posts
+from jobs.progress import progress_bar, unsorted_posts
 from jobs.spool import read_spool, write_spool
 from udfs.clock import SECONDS_PER_TICK
 from udfs.errors import UserError
@@ -24,13 +25,14 @@ from udfs.ranking.board import Update
 def replay_files(
     paths: Sequence[Path], settings: JobSettings, parallelism: int
 ) -> Generator[Update, None, None]:
-    return replay(sorted_posts(paths, settings), settings, parallelism)
+    return replay(unsorted_posts(paths, settings, parallelism), settings, parallelism)
 
 
 def replay(
     batches: Iterable[pl.DataFrame], settings: JobSettings, parallelism: int = 1
 ) -> Generator[Update, None, None]:
-    """`batches` are in time order, and split no tick. Each shard's updates come in order."""
+    """`batches` are `POSTS` in any order. Each shard's updates come in order."""
+    tune_for_batches()
     shards = settings.counting.shards
     if parallelism > shards:
         raise UserError(f"parallelism is {parallelism}, but counting.shards is only {shards}")

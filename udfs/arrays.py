@@ -17,6 +17,11 @@ def flat(column: pl.Series) -> tuple[Array, Array]:
     return lists.offsets.to_numpy(), lists.values.to_numpy()
 
 
+def starts_run(*names: str) -> pl.Expr:
+    """Whether a row differs from the one before it in any of these columns."""
+    return pl.any_horizontal(pl.col(names).ne_missing(pl.col(names).shift()))
+
+
 def save_array(array: Array) -> memoryview:
     return array.reshape(-1).view(np.uint8).data
 

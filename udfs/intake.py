@@ -16,8 +16,12 @@ OWN_TICK = (pl.col("time") // MS_PER_TICK).cast(pl.Int32).alias("tick")
 
 def intake(records: pl.DataFrame, trust: TrustSettings, shards: int) -> Iterator[Parcel]:
     """`records` has the schema `POSTS`. Each counts in its own tick, or in its column `tick`."""
-    shard = (pl.col("account") // 2**40 % shards).alias("shard")
-    return by_shard(Cargo.RECORDS, keyed(records, trust).with_columns(shard))
+    return to_accounts(keyed(records, trust), shards)
+
+
+def to_accounts(rows: pl.DataFrame, shards: int) -> Iterator[Parcel]:
+    """`rows` come from `keyed`."""
+    return by_shard(Cargo.RECORDS, rows.with_columns(shard=pl.col("account") // 2**40 % shards))
 
 
 def keyed(records: pl.DataFrame, trust: TrustSettings) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -12,13 +12,13 @@ import polars as pl
 from jobs.reading import parquet
 from jobs.reading.delimited import DelimitedTable
 from jobs.reading.json_files import is_json, read_json
+from jobs.reading.pool import ParserPool
 from jobs.reading.report import Report, printable
 from jobs.reading.source import Source
 from jobs.reading.tables import Table, read_table, reader_for
 from udfs.errors import UserError
 from udfs.places.settings import PlaceSettings
 from udfs.posts.batch import Parsed
-from udfs.posts.parser import Parser
 from udfs.posts.post import BadRecord
 from udfs.posts.settings import InputSettings
 from udfs.posts.times import AmbiguousDate
@@ -37,20 +37,31 @@ class _NoPosts(Exception):
 
 
 def read_posts(
-    paths: Sequence[Path], report: Report, settings: InputSettings, places: PlaceSettings
+    paths: Sequence[Path],
+    report: Report,
+    settings: InputSettings,
+    places: PlaceSettings,
+    processes: int = 1,
 ) -> Iterator[pl.DataFrame]:
     """Frames of `POSTS`, in the order of the files. Bad records go to `report`.
 
     A named file with nothing to use is an error. In a folder it is passed over with a warning.
     """
-    parser = Parser(settings, places)
+    with closing(ParserPool(settings, places, processes)) as pool:
+        yield from _read_files(paths, pool, report)
+    if not report.posts:
+        causes = "; ".join(report.warnings[:3]) or "there are only notices, or no files"
+        raise UserError(printable(f"no usable post in {', '.join(map(str, paths))}: {causes}"))
+
+
+def _read_files(paths: Sequence[Path], pool: ParserPool, report: Report) -> Iterator[pl.DataFrame]:
     files = [(file, file == Path(path)) for path in paths for file in _files_in(Path(path))]
     report.bytes_total = sum(file.stat().st_size for file, _ in files if file.is_file())
     for file, is_named in files:
         name = "standard input" if file == STANDARD_INPUT else str(file)
         try:
             with _rereadable(file) as path:
-                yield from _read_file(Source(path, name), parser, report)
+                yield from _read_file(Source(path, name), pool, report)
         except AmbiguousDate as ambiguity:
             raise UserError(printable(f"{name}: {ambiguity}")) from None
         except (_NoPosts, BadRecord, OSError) as cause:
@@ -58,9 +69,6 @@ def read_posts(
             if is_named:
                 raise UserError(message) from None
             report.warnings.append(message)
-    if not report.posts:
-        causes = "; ".join(report.warnings[:3]) or "there are only notices, or no files"
-        raise UserError(printable(f"no usable post in {', '.join(map(str, paths))}: {causes}"))
 
 
 def _files_in(path: Path) -> list[Path]:
@@ -85,10 +93,10 @@ def _rereadable(path: Path) -> Iterator[Path]:
         yield Path(copy.name)
 
 
-def _read_file(source: Source, parser: Parser, report: Report) -> Iterator[pl.DataFrame]:
+def _read_file(source: Source, pool: ParserPool, report: Report) -> Iterator[pl.DataFrame]:
     start, rows, skipped, first_fault = report.bytes_read, 0, 0, ""
     try:
-        for parsed in _batches(source, parser, report):
+        for parsed in _batches(source, pool, report):
             report.add(source.name, parsed)
             report.bytes_read = start + source.position
             rows, skipped = rows + parsed.posts.height, skipped + parsed.skipped
@@ -108,7 +116,8 @@ def _read_file(source: Source, parser: Parser, report: Report) -> Iterator[pl.Da
         report.warnings.append(f"{source.name}: {first_fault}")
 
 
-def _batches(source: Source, parser: Parser, report: Report) -> Iterator[Parsed]:
+def _batches(source: Source, pool: ParserPool, report: Report) -> Iterator[Parsed]:
+    parser = pool.parser
     settings, start = parser.settings, next(source.blocks())[:4]
     if source.damage and not start:
         return iter(())
@@ -124,7 +133,7 @@ def _batches(source: Source, parser: Parser, report: Report) -> Iterator[Parsed]
         if not (settings.encoding or encoding.lower().startswith("utf")):
             report.warnings.append(f"{source.name}: read as {encoding}; --encoding names another")
         if holds_json:
-            return read_json(source, encoding, parser)
+            return read_json(source, encoding, pool)
         table = DelimitedTable(source, encoding, settings)
     reader = reader_for(table, parser)
     if not reader.clock.has_time_of_day:

@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from jobs.reading.documents import objects_of
+from jobs.reading.pool import ParserPool, Records
 from jobs.reading.source import Source, lines_of
 from udfs.posts.batch import Parsed
-from udfs.posts.parser import Parser
 
-Records = tuple[Sequence[int], list[bytes]]  # Each record's line in the file, and its bytes.
-
-_BATCH_RECORDS = 4000
+_BATCH_RECORDS = 2000
 _BATCH_BYTES = 8 << 20
 _START = re.compile(rb'(?:(?://|#|```).*\n)*\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)')
 _RUN_TOGETHER = re.compile(rb'\}\s*\{"')
@@ -21,13 +19,11 @@ def is_json(head: bytes) -> bool:
     return _START.match(head) is not None or _is_a_record_a_line(head)
 
 
-def read_json(source: Source, encoding: str, parser: Parser) -> Iterator[Parsed]:
-    longest = parser.settings.max_record_bytes
+def read_json(source: Source, encoding: str, pool: ParserPool) -> Iterator[Parsed]:
+    longest = pool.parser.settings.max_record_bytes
     by_line = _is_a_record_a_line(next(source.utf8(encoding)))
     split = _numbered_lines if by_line else objects_of
-    for lines, records in _batched(split(source.utf8(encoding), longest)):
-        parsed = parser.parse(records)
-        yield parsed._replace(rejects=[(lines[index], cause) for index, cause in parsed.rejects])
+    return pool.parse(_batched(split(source.utf8(encoding), longest)))
 
 
 def _is_a_record_a_line(head: bytes) -> bool:
@@ -44,11 +40,11 @@ def _is_a_record_a_line(head: bytes) -> bool:
 def _numbered_lines(blocks: Iterator[bytes], longest: int) -> Iterator[Records]:
     first = 1
     for lines in lines_of(blocks, longest):
-        yield range(first, first + len(lines)), lines
+        yield Records(range(first, first + len(lines)), lines)
         first += len(lines)
 
 
-def _batched(pieces: Iterator[Records]) -> Iterator[Records]:
+def _batched(pieces: Iterator[tuple[Sequence[int], list[bytes]]]) -> Iterator[Records]:
     lines: list[int] = []
     records: list[bytes] = []
     size = 0
@@ -57,6 +53,6 @@ def _batched(pieces: Iterator[Records]) -> Iterator[Records]:
         records += more_records
         size += sum(map(len, more_records))
         if len(records) >= _BATCH_RECORDS or size >= _BATCH_BYTES:
-            yield lines, records
+            yield Records(lines, records)
             lines, records, size = [], [], 0
-    yield lines, records
+    yield Records(lines, records)

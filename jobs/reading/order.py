@@ -23,14 +23,23 @@ def in_time_order(
 ) -> Iterator[pl.DataFrame]:
     """Frames of about `frame_rows`, each of whole ticks. Rows with equal times keep their order.
 
-    Notices never move time. One with no time takes that of the post before it, and any other is
-    drawn into the span of the posts. With no posts there is nothing.
+    Notices never move time: they are drawn into the span of the posts. With no posts there is
+    nothing.
     """
     with TemporaryDirectory(prefix="groundswell-") as folder:
         runs = _Runs(Path(folder), memory_bytes)
-        for batch in batches:
+        for batch in dated(batches):
             runs.add(batch)
         yield from _in_whole_ticks(runs.merged(frame_rows), frame_rows)
+
+
+def dated(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """A notice with no time takes that of the post before it."""
+    latest_post = 0
+    for batch in batches:
+        beside = batch.select(_POST_TIME.forward_fill().fill_null(latest_post)).to_series()
+        latest_post = beside[-1] if len(beside) else latest_post
+        yield batch.with_columns(_TIME.fill_null(beside)) if batch["time"].has_nulls() else batch
 
 
 class _Runs:
@@ -41,16 +50,11 @@ class _Runs:
         self._held: list[pl.DataFrame] = []
         self._held_bytes = 0.0
         self._pieces: list[tuple[int, Path]] = []  # The first time in each, and its file.
-        self._latest_post = 0
         self._span: list[int] = []
 
     def add(self, batch: pl.DataFrame) -> None:
         times = batch.select(_POST_TIME).to_series().drop_nulls()
-        if batch["time"].has_nulls():
-            beside = _POST_TIME.forward_fill().fill_null(self._latest_post)
-            batch = batch.with_columns(_TIME.fill_null(beside))
         if len(times):
-            self._latest_post = times[-1]
             ends = [*self._span, *times.to_frame().select(a=_TIME.min(), b=_TIME.max()).row(0)]
             self._span = [min(ends), max(ends)]
         self._held.append(batch)

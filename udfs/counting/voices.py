@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from udfs.arrays import list_column
+from udfs.arrays import list_column, starts_run
 from udfs.compiled import Array, compiled
 from udfs.parcels import Cargo, Parcel
 from udfs.posts.record import Kind
@@ -23,7 +23,7 @@ def voice_parcels(
 ) -> Iterator[Parcel]:
     posts = np.flatnonzero(records["kind"].to_numpy() == Kind.POST)
     origins = records.select("tick", "place", "language")[posts]
-    firsts = np.flatnonzero(origins.select(_starts_run()).to_series().to_numpy())
+    firsts = np.flatnonzero(origins.select(starts_run(*origins.columns)).to_series().to_numpy())
     runs = origins[firsts].with_columns(
         source=pl.lit(source, pl.UInt8),
         posts=np.diff(firsts, append=len(posts)).astype(np.uint32),
@@ -41,10 +41,6 @@ def voice_parcels(
             weights=list_column(ends, weights[shard, : ends[-1]]),
         )
         yield Parcel(Cargo.VOICES, shard, own)
-
-
-def _starts_run() -> pl.Expr:
-    return pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
 
 
 @compiled

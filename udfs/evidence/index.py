@@ -1,7 +1,7 @@
 """Which topics' samples a removal might touch, so that most removals touch none."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from udfs.evidence.sample import Sample
 from udfs.evidence.witness import Witness
@@ -15,13 +15,14 @@ class RemovalIndex:
         self._topics: defaultdict[int, list[int]] | None = None
         self._room = 0
 
-    def add(self, witness: Witness, topics: Iterable[int]) -> None:
-        if self._topics is not None:
+    def add(self, witnesses: Collection[tuple[Witness, list[int]]]) -> None:
+        self._room -= len(witnesses)
+        if self._topics is None or self._room <= 0:
+            self._topics = None  # Most of it is now of witnesses long dropped.
+            return
+        for witness, topics in witnesses:
             for key in witness.removal_keys():
                 self._topics[key] += topics
-            self._room -= 1
-            if not self._room:
-                self._topics = None  # Most of it is now of witnesses long dropped.
 
     def topics_of(self, removals: Mapping[int, int]) -> set[int]:
         if not removals:

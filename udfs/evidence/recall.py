@@ -69,7 +69,8 @@ class Recall:
         owners = region_shards(regions, shards)
         is_sent = (owners[:, None] == np.arange(shards)) | (regions == WORLD)[:, None]
         rows, shard = is_sent.nonzero()
-        return witnesses[rows].hstack([pl.Series("shard", shard)])
+        copies: pl.DataFrame = witnesses[rows]
+        return copies.hstack([pl.Series("shard", shard)])
 
     def _removals_of(self, witnesses: pl.DataFrame) -> pl.DataFrame:
         """Removals that came before the summons, which the region could not yet have matched."""

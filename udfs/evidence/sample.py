@@ -1,13 +1,14 @@
 """A bounded sample of the posts behind a topic, one for each account."""
 
-from collections import Counter
-from collections.abc import Collection
-from copy import copy
-from itertools import chain
+import math
+from collections.abc import Collection, Iterable
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from udfs.evidence.witness import Witness
+from udfs.compiled import Array, compiled
+from udfs.evidence.witness import Witness, mentions_of
 
 _MOST = 100
 _RECENT = 32
@@ -22,7 +23,7 @@ class Sample(Struct, gc=False):
 
     @property
     def has_much_news(self) -> bool:
-        return bool(self.news) and 4 * self.news >= len(self)
+        return bool(self.news) and 4 * self.news >= len(self.by_account)
 
     def witnesses(self) -> list[Witness]:
         return list(self.by_account.values())
@@ -31,15 +32,20 @@ class Sample(Struct, gc=False):
         """The witnesses that have not been removed."""
         return [w for w in self.by_account.values() if not w.is_gone]
 
-    def hear(self, witness: Witness) -> None:
-        if earlier := self.by_account.get(witness.account):
+    def hear(self, witnesses: Iterable[Witness]) -> None:
+        by_account = self.by_account
+        for witness in witnesses:
+            if (earlier := by_account.get(witness.account)) is None:
+                by_account[witness.account] = witness
             # Posting again does not wipe out the evidence of a deletion.
-            if earlier.deleted_soon or earlier.post == witness.post or earlier.time > witness.time:
-                return
-            witness = copy(witness)
-            witness.repeats = self.by_account.pop(witness.account).repeats + 1
-        self.by_account[witness.account] = witness
-        self.news += 1
+            elif (
+                earlier.deleted_soon or earlier.post == witness.post or earlier.time > witness.time
+            ):
+                continue
+            else:
+                del by_account[witness.account]
+                by_account[witness.account] = replace(witness, repeats=earlier.repeats + 1)
+            self.news += 1
 
     def remove(self, removals: dict[int, int]) -> bool:
         """Apply removals, given as the tick of each key. Says whether any was of a witness."""
@@ -61,18 +67,30 @@ class Sample(Struct, gc=False):
             self.by_account = {w.account: w for w in older + recent}
 
     def keep_bounded(self, oldest: int) -> None:
-        if len(self) > 2 * _MOST:
+        if len(self.by_account) > 2 * _MOST:
             self.thin_out(oldest)
 
     def overlap(self, topics: Collection[int], by_chance: float = 0) -> float:
         """The share of recent posts that have any of `topics`, beyond what chance would give."""
-        recent, wanted = self.witnesses()[-_RECENT:], set(topics)
-        shared = sum([not wanted.isdisjoint(w.topics) for w in recent])
+        recent = self.witnesses()[-_RECENT:]
+        shared = _posts_with(mentions_of(recent), np.fromiter(topics, np.int64))
         by_chance = min(by_chance, 0.6)
         return ((shared / len(recent) if shared > 1 else 0) - by_chance) / (1 - by_chance)
 
     def companions(self, share: float) -> set[int]:
         """The topics that at least `share` of recent posts have."""
         recent = self.witnesses()[-_RECENT:]
-        counts = Counter(chain.from_iterable(w.topics for w in recent))
-        return {topic for topic, count in counts.items() if count >= share * len(recent)}
+        said = np.sort(mentions_of(recent)["topic"])
+        later = said[max(math.ceil(share * len(recent)) - 1, 0) :]
+        return set(later[later == said[: len(later)]].tolist())
+
+
+@compiled
+def _posts_with(mentions: Array, topics: Array) -> int:
+    posts, is_counted = 0, False
+    for mention in mentions:
+        is_counted &= not mention["is_first"]
+        for topic in topics:
+            if mention["topic"] == topic and not is_counted:
+                posts, is_counted = posts + 1, True
+    return posts

@@ -1,4 +1,7 @@
-"""A witness: one of the posts behind a surge."""
+"""A witness: one of the posts behind a surge.
+
+What is read of many witnesses at once is packed in bytes, which join into an array in one call.
+"""
 
 import struct
 from collections.abc import Sequence
@@ -8,16 +11,43 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from udfs.compiled import Array, compiled
+from udfs.compiled import Array, Record, compiled
 from udfs.instructions import count_ones
 from udfs.topics import scanner
 from udfs.topics.extract import find_topics, owners_of
 from udfs.topics.scanner import Found
 from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
 
-_CREDIT = r'\b[RM]T:? ?@\w|["“]@\w+:'
+_CREDIT = r'(?-u:\b)[RM]T:? ?@\w|["“]@\w+:'
 _WORDING_BITS = 512  # Two posts of a dozen words share one by chance about one time in four.
-_SPAN = struct.Struct("=ii")
+
+FACTS = np.dtype(
+    [
+        ("wording", np.uint64, _WORDING_BITS // 64),  # A bit for each of its words.
+        ("words", np.uint8),
+        ("tags", np.uint8),
+        ("is_own", np.bool_),  # It has a text, and is not passed on by a button or by hand.
+        ("is_stranger", np.bool_),
+        ("is_deleter", np.bool_),
+        ("account", np.int64),
+        ("time", np.float64),
+        ("posted", np.int64),
+        ("weight", np.float64),
+        ("account_hours", np.float64),  # The account's age then. Not a number if it is unknown.
+        ("place", np.uint32),
+    ],
+    align=True,
+)
+MENTION = np.dtype(
+    [
+        ("topic", np.int64),
+        ("start", np.int32),
+        ("length", np.uint16),
+        ("form", np.uint8),
+        ("is_first", np.bool_),  # Of its post's.
+    ]
+)
+_TOPIC, _SPAN = struct.Struct("=q"), struct.Struct("=8xiH")
 
 
 class Witness(Struct, array_like=True, gc=False):
@@ -30,32 +60,26 @@ class Witness(Struct, array_like=True, gc=False):
     given: str
     time: int  # Epoch milliseconds.
     posted: int  # The tick that it counted in.
-    weight: float
-    is_stranger: bool
-    is_deleter: bool
-    born: int | None  # When the account was made, in hours since the epoch.
-    place: int
     language: int
     age_group: str | None
     sensitive: bool
-    is_own: bool  # It has a text, and is not passed on by the network's button or by hand.
-    wording: bytes  # A bit for each of its words.
-    topics: list[int]  # These three run side by side.
-    forms: bytes
-    spans: bytes
+    facts: bytes  # One of `FACTS`.
+    mentions: bytes  # A `MENTION` for each of its topics.
     repeats: int = 0  # Earlier posts on the topic by its account.
     is_gone: bool = False
     deleted_soon: bool = False
 
     def span_of(self, topic: int) -> tuple[int, int]:
-        return _SPAN.unpack_from(self.spans, _SPAN.size * self.topics.index(topic))
+        start, length = _SPAN.unpack_from(self.mentions, self.mentions.index(_TOPIC.pack(topic)))
+        return start, start + length
 
     def spelling_of(self, topic: int) -> str:
         start, end = self.span_of(topic)
         return (self.text + self.given)[start:end]
 
-    def removal_keys(self) -> tuple[int, int, int]:
-        return self.post, self.original, -self.account
+    def removal_keys(self) -> tuple[int, ...]:
+        own = self.post, -self.account
+        return (*own, self.original) if self.original else own
 
     def remove(self, key: int, tick: int) -> None:
         """An account's removal reaches only the posts that it had made by then."""
@@ -63,54 +87,60 @@ class Witness(Struct, array_like=True, gc=False):
         self.deleted_soon |= key == self.post and tick - self.posted <= QUICK_DELETE
 
 
+def facts_of(witnesses: Sequence[Witness]) -> Array:
+    return np.frombuffer(b"".join([w.facts for w in witnesses]), FACTS)
+
+
+def mentions_of(witnesses: Sequence[Witness]) -> Array:
+    return np.frombuffer(b"".join([w.mentions for w in witnesses]), MENTION)
+
+
 def witnesses_in(rows: pl.DataFrame) -> list[Witness]:
     found = find_topics(rows["text"], rows["topics"], rows["language"])
-    facts = rows.with_columns(
-        pl.col("weight") / FULL_WEIGHT,
-        given=pl.col("topics").fill_null(""),
-        is_own=(pl.col("original") == 0)
-        & (pl.col("text") != "")
-        & ~pl.col("text").str.contains(_CREDIT),
-    ).select(Witness.__struct_fields__[: Witness.__struct_fields__.index("wording")])
-    keys, forms = found.keys.tolist(), found.forms.tobytes()
-    spans = np.column_stack([found.starts, found.ends]).tobytes()
-    bounds = list(pairwise(found.offsets.tolist()))
+    rows = rows.hstack([rows["topics"].fill_null("").alias("given")])
+    plain = Witness.__struct_fields__[: Witness.__struct_fields__.index("facts")]
+    mentions, bounds = _mentions(found).tobytes(), (found.offsets * MENTION.itemsize).tolist()
     return list(
         map(
             Witness,
-            *(column.to_list() for column in facts),
-            _wordings(found),
-            [keys[a:b] for a, b in bounds],
-            [forms[a:b] for a, b in bounds],
-            [spans[_SPAN.size * a : _SPAN.size * b] for a, b in bounds],
+            *(rows[name].to_list() for name in plain),
+            _facts(rows, found).view(f"V{FACTS.itemsize}").tolist(),
+            [mentions[start:end] for start, end in pairwise(bounds)],
         )
     )
 
 
-def _wordings(found: Found) -> list[bytes]:
-    """Tags and mentions are left out: copies vary them to look different."""
-    posts, is_word = len(found.offsets) - 1, found.forms == scanner.WORD
-    has_word = np.zeros((posts, _WORDING_BITS), np.bool_)
-    has_word[owners_of(found)[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True
-    return list(np.packbits(has_word).view(f"V{_WORDING_BITS // 8}").tolist())
+def _mentions(found: Found) -> Array:
+    mentions = np.empty(len(found.keys), MENTION)
+    mentions["topic"], mentions["form"] = found.keys, found.forms
+    mentions["start"], mentions["length"] = found.starts, found.ends - found.starts
+    mentions["is_first"] = np.diff(owners_of(found), prepend=-1)
+    return mentions
 
 
-def likeness(witnesses: Sequence[Witness]) -> tuple[Array, Array]:
-    """The Jaccard similarity of the words in each two posts, and each post's number of words."""
-    wordings = np.frombuffer(b"".join([w.wording for w in witnesses]), np.uint64)
-    wordings = wordings.reshape(len(witnesses), -1)
-    alike = np.empty((len(witnesses), len(witnesses)), np.float32)
-    sizes = np.bitwise_count(wordings).sum(axis=1)
-    _compare(wordings, sizes, alike)
-    return alike, sizes
+def _facts(rows: pl.DataFrame, found: Found) -> Array:
+    facts, owners, text = np.zeros(len(rows), FACTS), owners_of(found), pl.col("text")
+    for column in rows.select(
+        *("is_stranger", "is_deleter", "account", "time", "posted", "place"),
+        pl.col("weight") / FULL_WEIGHT,
+        is_own=(pl.col("original") == 0) & (text != "") & ~text.str.contains(_CREDIT),
+        account_hours=pl.col("time") / 3_600_000 - pl.col("born"),
+    ):
+        facts[column.name] = column.to_numpy()
+    # Tags and mentions are left out of the wording: copies vary them to look different.
+    has_word, is_word = np.zeros((len(rows), _WORDING_BITS), np.bool_), found.forms == scanner.WORD
+    has_word[owners[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True
+    facts["wording"] = np.packbits(has_word, axis=1).view(np.uint64)
+    facts["words"] = np.bitwise_count(facts["wording"]).sum(axis=1)
+    facts["tags"] = np.bincount(owners[found.forms == scanner.TAG], minlength=len(rows))
+    return facts
 
 
 @compiled
-def _compare(wordings: Array, sizes: Array, alike: Array) -> None:
-    for one in range(len(wordings)):
-        for other in range(one + 1):
-            shared = 0
-            for part in range(wordings.shape[1]):
-                shared += count_ones(wordings[one, part] & wordings[other, part])
-            either = sizes[one] + sizes[other] - shared
-            alike[one, other] = alike[other, one] = shared / either if either else 1
+def likeness(one: Record, other: Record) -> float:
+    """The Jaccard similarity of the words in two posts, given their `FACTS`."""
+    shared = 0
+    for part in range(_WORDING_BITS // 64):
+        shared += count_ones(one["wording"][part] & other["wording"][part])
+    either = int(one["words"]) + int(other["words"]) - shared
+    return shared / either if either else 1.0

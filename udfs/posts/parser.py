@@ -43,6 +43,11 @@ class Parser:
         self._objects = ObjectReader(settings, self.locator)
         self._decoder_by_opening: dict[bytes, Callable[[bytes], Record]] = {}
 
+    @property
+    def goes_by_earlier_lines(self) -> bool:
+        """Whether it has met objects of no known format, which are read as the first one was."""
+        return self._objects.has_read
+
     def parse(self, lines: Sequence[bytes]) -> Parsed:
         """Never raises: a bad line is listed with its cause, and a blank one is passed over."""
         return self._gather(lines).parsed(self.checks, self.locator)

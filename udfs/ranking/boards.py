@@ -93,13 +93,13 @@ class Boards:
                 changes[reading.region].add(reading.topic)
 
     def _hear(self, tick: int, news: News, changes: Changes) -> None:
-        for region_id, witness, topics in news.witnesses:
-            self._court.hear(witness, topics, tick, is_worldwide=region_id == WORLD)
-            self._index.add(witness, topics)
-            if region := self._regions.get(region_id):  # Every shard hears the world's witnesses.
-                for topic in topics:
-                    if candidate := region.candidates.get(topic):
-                        candidate.sample.hear(witness)
+        self._index.add(news.witnesses)
+        for topic, witnesses in news.by_topic.items():
+            self._court.hear(topic, witnesses, tick, (WORLD, topic) in news.by_candidate)
+        for (region_id, topic), witnesses in news.by_candidate.items():
+            region = self._regions.get(region_id)  # Every shard hears the world's witnesses.
+            if region and (candidate := region.candidates.get(topic)):
+                candidate.sample.hear(witnesses)
         if affected := self._index.topics_of(news.removals):
             self._court.remove(news.removals, affected)
             for region_id, region in self._regions.items():

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from udfs.clock import HOUR, MINUTE
 from udfs.evidence import quotes
-from udfs.evidence.witness import Witness
+from udfs.evidence.witness import Witness, facts_of
 from udfs.places.tree import WORLD
 from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Detail
@@ -38,7 +38,8 @@ def _from_posts(story: Story, witnesses: Sequence[Witness]) -> Detail:
     _choose_context(story, telling)
     # A moderator should see the posts behind a hold as they are, copies and all.
     shown = [w for w in witnesses if not w.sensitive][-20:] if story.is_held else telling
-    places = Counter([w.place for w in witnesses if w.place != WORLD])
+    places = Counter(facts_of(witnesses)["place"].tolist())
+    del places[WORLD]
     ages = Counter([w.age_group for w in witnesses if w.age_group])
     return Detail(
         posts=list(map(quotes.quote, shown)),

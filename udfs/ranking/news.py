@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import polars as pl
 
+from udfs.arrays import flat, starts_run
 from udfs.evidence.witness import Witness, witnesses_in
 from udfs.parcels import Cargo, Delivery
 from udfs.ranking.reading import Reading
@@ -13,8 +15,12 @@ from udfs.ranking.reading import Reading
 @dataclass
 class News:
     readings: list[Reading] = field(default_factory=list)
-    # With each, the region and the topics that asked for it.
-    witnesses: list[tuple[int, Witness, list[int]]] = field(default_factory=list)
+    witnesses: list[tuple[Witness, list[int]]] = field(default_factory=list)  # With their topics.
+    by_topic: dict[int, list[Witness]] = field(default_factory=lambda: defaultdict(list))
+    # By region and topic.
+    by_candidate: dict[tuple[int, int], list[Witness]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     removals: dict[int, int] = field(default_factory=dict)  # The tick of each key's.
     warmth: dict[int, bool] = field(default_factory=dict)
     clearances: list[str] = field(default_factory=list)
@@ -27,13 +33,7 @@ def by_tick(delivery: Delivery) -> dict[int, News]:
         for reading in Reading.all_in(rows.sort("tick", "region", "topic")):
             news[reading.tick].readings.append(reading)
     if (rows := delivery.get(Cargo.WITNESSES)) is not None:
-        rows = rows.sort("tick", "time", "account", "text", "post", "region")
-        # A post often answers for several regions, and is read once for all of them.
-        is_first = rows.select(pl.struct("tick", "post", "account").is_first_distinct()).to_series()
-        witnesses = witnesses_in(rows.filter(is_first))
-        asked = rows.select("tick", "region", "answers", is_first.cum_sum().alias("nth"))
-        for tick, region, topics, nth in asked.rows():
-            news[tick].witnesses.append((region, witnesses[nth - 1], topics))
+        _sort_witnesses(rows, news)
     if (rows := delivery.get(Cargo.REMOVALS)) is not None:
         for tick, keys, ats in rows.sort("at").group_by("tick").agg("key", "at").rows():
             news[tick].removals = dict(zip(keys, ats, strict=True))
@@ -45,3 +45,18 @@ def by_tick(delivery: Delivery) -> dict[int, News]:
         for tick, name in rows.sort("tick", "name").rows():
             news[tick].clearances.append(name)
     return news
+
+
+def _sort_witnesses(rows: pl.DataFrame, news: dict[int, News]) -> None:
+    rows = rows.sort("tick", "time", "account", "text", "post", "region")
+    # A post often answers for several regions, and is read once for all of them.
+    is_first = rows.select(starts_run("tick", "post", "account")).to_series()
+    witnesses = witnesses_in(rows.filter(is_first))
+    offsets, answers = (array.tolist() for array in flat(rows["answers"]))
+    asked = rows["tick"].to_list(), rows["region"].to_list(), is_first.cum_sum().to_list()
+    for tick, region, nth, (start, end) in zip(*asked, pairwise(offsets), strict=True):
+        own, witness, topics = news[tick], witnesses[nth - 1], answers[start:end]
+        own.witnesses.append((witness, topics))
+        for topic in topics:
+            own.by_topic[topic].append(witness)
+            own.by_candidate[region, topic].append(witness)

@@ -1,5 +1,7 @@
 """A reading: one topic's numbers in one region, at one tick."""
 
+from array import array
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 import polars as pl
@@ -26,14 +28,23 @@ class Reading(Struct, array_like=True, gc=False):
     normal_share: float
     habit_days: int
     region_pace: float
-    minutes: list[float]
-    hours: list[float]
+    packed_minutes: bytes
+    packed_hours: bytes
 
     @classmethod
     def all_in(cls, rows: pl.DataFrame) -> list["Reading"]:
         numbers = (rows[name].to_list() for name in cls.__struct_fields__[:-2])
-        rings = (rows[name].to_numpy().tolist() for name in cls.__struct_fields__[-2:])
-        return list(map(cls, *numbers, *rings))
+        rings = (rows[name].to_numpy() for name in ("minutes", "hours"))
+        packed = (ring.view(f"V{ring[0].nbytes}").ravel().tolist() for ring in rings)
+        return list(map(cls, *numbers, *packed))
+
+    @property
+    def minutes(self) -> Sequence[float]:
+        return array("f", self.packed_minutes)
+
+    @property
+    def hours(self) -> Sequence[float]:
+        return array("f", self.packed_hours)
 
     def activity(self) -> Activity:
         day, hours = self.volumes(self.tick)
@@ -53,13 +64,14 @@ class Reading(Struct, array_like=True, gc=False):
 
     def volumes(self, tick: int) -> tuple[float, list[float]]:
         """Posts in the 24 hours to `tick`, and in each of the last five, oldest first."""
-        totals = [0.0, *accumulate(self.hours)]
+        hourly = self.hours
+        totals = [0.0, *accumulate(hourly)]
         skipped, into_hour = tick // HOUR - self.tick // HOUR, (tick % HOUR + 1) / HOUR
 
         def in_last(hours: int) -> float:
             if hours < skipped:
                 return 0.0
-            return totals[hours - skipped] + self.hours[hours - skipped] * (1 - into_hour)
+            return totals[hours - skipped] + hourly[hours - skipped] * (1 - into_hour)
 
         # Only the last hour is known to the minute. Earlier ones cut clock hours in proportion.
         last_hour = self.volume_1h(tick)

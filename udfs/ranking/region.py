@@ -61,7 +61,7 @@ class Region(Struct):
 
     def closest_story(self, candidate: Candidate) -> Story | None:
         closest, best = None, grouping.JOINS_AT
-        said = {topic for w in candidate.sample.witnesses()[-32:] for topic in w.topics}
+        said = candidate.sample.companions(0)
         for story in self.stories.values():
             is_open = story.is_held == candidate.is_held and story.number != candidate.story
             if is_open and self._may_be_kin(candidate, said, story):

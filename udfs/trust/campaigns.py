@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import compress
 
 from udfs.clock import MS_PER_TICK
-from udfs.evidence.witness import Witness
+from udfs.evidence.witness import Witness, facts_of, mentions_of
 from udfs.ranking.board import Suspicion
 from udfs.topics.scanner import TAG
 from udfs.trust.settings import TrustSettings
@@ -78,8 +79,8 @@ def is_too_soon_to_tell(witnesses: Sequence[Witness], evidence: Evidence, tick: 
         return True
     if len(witnesses) >= _SHOWS_A_BANK * (2 if evidence.signals["copied_text"] else 1):
         return False
-    own = [w for w in witnesses if w.is_own]
-    tags = Counter(t for w in own for t, form in zip(w.topics, w.forms, strict=True) if form == TAG)
+    own = mentions_of(list(compress(witnesses, facts_of(witnesses)["is_own"])))
+    tags = Counter(own["topic"][own["form"] == TAG].tolist())
     return max(tags.values(), default=0) >= 0.7 * len(witnesses)
 
 

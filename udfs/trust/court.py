@@ -57,12 +57,11 @@ class Court:
         case.closes_at = max(case.closes_at, open_until)
         return case
 
-    def hear(self, witness: Witness, topics: list[int], tick: int, is_worldwide: bool) -> None:
-        for topic in topics:
-            case = self.case(topic, tick + _SAMPLE_SPAN)
-            case.sample.hear(witness)
-            case.is_worldwide |= is_worldwide
-        self._news.update(topics)
+    def hear(self, topic: int, witnesses: list[Witness], tick: int, is_worldwide: bool) -> None:
+        case = self.case(topic, tick + _SAMPLE_SPAN)
+        case.sample.hear(witnesses)
+        case.is_worldwide |= is_worldwide
+        self._news.add(topic)
 
     def remove(self, removals: dict[int, int], topics: set[int]) -> None:
         cases = self.docket.cases
@@ -177,5 +176,6 @@ class _Ring:
     caught: dict[int, int]
     began: int
 
-    def __call__(self, account: int) -> bool:
-        return 0 < self.began - self.caught.get(account, self.began) < _RING_MEMORY
+    def __call__(self, accounts: Iterable[int]) -> list[bool]:
+        ticks = map(self.caught.get, accounts)
+        return [tick is not None and 0 < self.began - tick < _RING_MEMORY for tick in ticks]

@@ -21,6 +21,10 @@ class ObjectReader:
         self._columns = lru_cache(_MOST_SHAPES)(self._columns_in_use)
         self._readers: dict[tuple[object, ...], RowReader] = {}
 
+    @property
+    def has_read(self) -> bool:
+        return bool(self._readers)
+
     def read(self, record: dict[str, Any]) -> Post | None:
         fields = _flattened(record)
         columns, telling = self._columns(tuple(fields))

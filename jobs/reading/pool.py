@@ -1,0 +1,83 @@
+"""A large file's lines, parsed in several processes at once."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cached_property
+from itertools import islice
+from multiprocessing.process import BaseProcess
+from typing import NamedTuple
+
+from jobs.allocation import tune_for_batches
+from udfs.places.settings import PlaceSettings
+from udfs.posts.batch import Parsed
+from udfs.posts.parser import Parser
+from udfs.posts.settings import InputSettings
+
+BATCHES_ALONE = 50  # A file with no more is read in less time than a process takes to start.
+_WAITING_FOR_EACH = 8
+
+
+class Records(NamedTuple):
+    lines: Sequence[int]  # Where each is in its file.
+    texts: list[bytes]
+
+
+class ParserPool:
+    """Gives what `parser` alone would, in the same order."""
+
+    def __init__(self, settings: InputSettings, places: PlaceSettings, processes: int) -> None:
+        self.parser = Parser(settings, places)
+        self._places, self._processes = places, processes
+
+    def parse(self, batches: Iterable[Records]) -> Iterator[Parsed]:
+        """Rejects are given by their lines in the file."""
+        batches, waiting = iter(batches), deque[tuple[Records, Future[Parsed | None]]]()
+        for records in islice(batches, BATCHES_ALONE if self._processes > 1 else None):
+            yield self._finished(records)
+        for records in batches:
+            waiting.append((records, self._executor.submit(_parse, records.texts)))
+            if len(waiting) > _WAITING_FOR_EACH * self._processes:
+                yield self._finished(*waiting.popleft())
+        while waiting:
+            yield self._finished(*waiting.popleft())
+
+    def close(self) -> None:
+        if "_executor" in vars(self):
+            self._executor.shutdown(cancel_futures=True)
+
+    def _finished(self, records: Records, work: Future[Parsed | None] | None = None) -> Parsed:
+        parsed = (work and work.result()) or self.parser.parse(records.texts)
+        return parsed._replace(rejects=[(records.lines[at], why) for at, why in parsed.rejects])
+
+    @cached_property
+    def _executor(self) -> ProcessPoolExecutor:
+        spawn, settings = multiprocessing.get_context("spawn"), (self.parser.settings, self._places)
+        return ProcessPoolExecutor(self._processes, spawn, _begin, settings)
+
+
+_parser: Parser  # A worker's own.
+
+
+def _begin(settings: InputSettings, places: PlaceSettings) -> None:
+    global _parser
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command says that it was stopped.
+    parent = multiprocessing.parent_process()
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    tune_for_batches()
+    _parser = Parser(settings, places)
+
+
+def _end_with(parent: BaseProcess) -> None:
+    parent.join()
+    os._exit(1)
+
+
+def _parse(texts: list[bytes]) -> Parsed | None:
+    """None if it is left to the one parser that has seen the file from its start."""
+    parsed = None if _parser.goes_by_earlier_lines else _parser.parse(texts)
+    return None if _parser.goes_by_earlier_lines else parsed
