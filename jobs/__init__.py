@@ -1,5 +1,6 @@
 """The Flink dataflow, its sources, the `groundswell` command and the local stack."""
 
+import gc
 import os
 import sys
 
@@ -12,3 +13,7 @@ sys.modules[print.__module__].__dict__["print"] = print
 os.environ.setdefault("POLARS_MAX_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:10000")
+
+# Imports and batches make millions of small objects and next to no cycles. By default Python would
+# look for cycles after every 700.
+gc.set_threshold(200_000)

@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from pyflink.common import Configuration
 from pyflink.datastream import StreamExecutionEnvironment
 
 from jobs.cluster import flink
+from jobs.environment import environment_with
 
 # The JVM only passes bytes along here. Its optimising compiler would cost more than it saves.
-LIGHT_JVM = "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Xss1m -Xms1g"
+LIGHT_JVM = "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Xss1m -Xms1g -Xmn384m"
 
 
 def embedded_flink(
@@ -30,8 +30,4 @@ def embedded_flink(
         "heartbeat.timeout": "10 min",
         "collect-sink.batch-size.max": "256 mb",
     }
-    configuration = Configuration()
-    for name, value in {**embedded, **options}.items():
-        configuration.set_string(name, value)
-    env = StreamExecutionEnvironment.get_execution_environment(configuration)
-    return env.set_parallelism(parallelism)
+    return environment_with({**embedded, **options}).set_parallelism(parallelism)

@@ -6,7 +6,7 @@ snapshot is taken once the journal has outgrown the last.
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -24,7 +24,7 @@ from udfs.errors import UserError
 from udfs.inbox import Inbox
 from udfs.parcels import Parcel
 
-STATE_FORMAT = 1
+STATE_FORMAT = 2
 _LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
 _SMALLEST_JOURNAL = 8 << 20  # Bytes.
 
@@ -84,6 +84,13 @@ class _Shard:
     snapshot_bytes: int
     journal_bytes: int
     journal_parcels: int
+    alarm: int | None = None  # The tick of a timer that is known to be set.
+
+    def wake_after(self, tick: int, context: Any) -> None:
+        """Each timer is a message to the JVM, and one that fires sets the next."""
+        if self.alarm is None or tick < self.alarm:
+            context.timer_service().register_event_time_timer((tick + 1) * MS_PER_TICK - 1)
+            self.alarm = tick
 
     @property
     def needs_snapshot(self) -> bool:
@@ -117,28 +124,31 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         self._journal.add(packed if admitted is parcel else admitted.pack())
         shard.journal_bytes += len(packed)
         shard.journal_parcels += 1
-        _wake_after(admitted.first_tick, context)
+        shard.wake_after(admitted.first_tick, context)
 
     def on_timer(self, _: int, context: Any) -> Iterator[Any]:
         shard, began = self._shard(context), time.thread_time()
         until = min((context.timer_service().current_watermark() + 1) // MS_PER_TICK - 1, 2**31 - 1)
-        if (first := shard.inbox.next_tick) is None or first > until:
-            return  # An earlier timer under the same watermark has done this one's work.
-        for output in shard.inbox.work(until):
-            yield from self._send(output)
-        self._mark(shard.inbox.done)
+        shard.alarm = None
+        if (first := shard.inbox.next_tick) is not None and first <= until:
+            yield from self._send(shard.inbox.work(until))
+            self._mark(shard.inbox.done)
         if (first := shard.inbox.next_tick) is not None:
-            _wake_after(first, context)
+            shard.wake_after(first, context)
         if shard.needs_snapshot:
             self._take_snapshot(shard)
         self._cpu_ms.inc(round(1000 * (time.thread_time() - began)))
 
-    def _send(self, output: Any) -> Iterator[Any]:
-        if isinstance(output, Parcel):
-            row = address(output, self._keys)
+    def _send(self, outputs: Iterable[Any]) -> Iterator[Any]:
+        rows, packed = None, b""
+        for output in outputs:
+            if not isinstance(output, Parcel):
+                yield Row(self._keys[output.shard], msgspec.msgpack.encode(output))
+                continue
+            if output.rows is not rows:  # What goes to every shard is packed once.
+                rows, packed = output.rows, output.pack()
+            row = Row(self._keys[output.shard], packed)
             yield from ((tag, row) for takes, tag in self._exits if output.cargo in takes)
-        else:
-            yield Row(self._keys[output.shard], msgspec.msgpack.encode(output))
 
     def _shard(self, context: Any) -> _Shard:
         key = context.get_current_key()
@@ -171,7 +181,3 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
 
     def _state_bytes(self) -> int:
         return sum(shard.snapshot_bytes + shard.journal_bytes for shard in self._shards.values())
-
-
-def _wake_after(tick: int, context: Any) -> None:
-    context.timer_service().register_event_time_timer((tick + 1) * MS_PER_TICK - 1)

@@ -27,7 +27,10 @@ from udfs.parcels import Parcel
 from udfs.posts.record import Kind
 
 _MOST_FRAMES_WAITING = 3
-_WATERMARK = b"%015d "
+_WATERMARK, _SHARD, _DIGITS = b"%015d", b"%03d", "0123456789"
+# `SUBSTRING` of a whole line would first count its characters, and slowly.
+_HEAD = "CAST(CAST(CAST(line AS BYTES) AS BINARY(18)) AS STRING)"
+_PARCEL = f"TRIM(LEADING '{_DIGITS}' FROM line)"  # Its first byte, the cargo, is never a digit.
 
 
 class _Frame(NamedTuple):
@@ -76,7 +79,7 @@ def _write(frames: Iterable[tuple[pl.DataFrame, bool]], path: Path, shards: int)
             rows = rows.with_columns(ticks)
             for parcel in to_accounts(rows, shards):
                 mark = spool.tell()
-                line = _WATERMARK % 0, b"%d " % parcel.shard, pybase64.b64encode(parcel.pack())
+                line = _WATERMARK % 0, _SHARD % parcel.shard, pybase64.b64encode(parcel.pack())
                 spool.writelines([*line, b"\n"])
             written.append(_Frame(*_ends(rows["tick"]), posts, mark))
         _fill_in_watermarks(spool, written)
@@ -116,7 +119,7 @@ def _is_nearly_in_order(frames: list[_Frame]) -> bool:
 def _read_back(path: Path) -> Iterator[pl.DataFrame]:
     with path.open("rb", buffering=1 << 20) as spool:
         for line in spool:
-            yield Parcel.unpack(0, pybase64.b64decode(line.split()[-1])).rows
+            yield Parcel.unpack(0, pybase64.b64decode(line.lstrip(_DIGITS.encode()))).rows
     path.unlink()
 
 
@@ -130,18 +133,13 @@ def _parcels(tables: StreamTableEnvironment, path: Path, shards: int) -> DataStr
     schema = (
         Schema.new_builder()
         .column("line", "STRING")
-        .column_by_expression("complete", f"TO_TIMESTAMP_LTZ(CAST({_field(0)} AS BIGINT), 3)")
+        .column_by_expression("complete", f"TO_TIMESTAMP_LTZ(CAST(LEFT({_HEAD}, 15) AS BIGINT), 3)")
         .watermark("complete", "complete")
     )
     spool = TableDescriptor.for_connector("filesystem").format("raw").schema(schema.build())
     tables.create_temporary_table("spool", spool.option("path", path.as_uri()).build())
     parcels = tables.sql_query(f"""
-        SELECT ARRAY{shard_keys(shards)}[CAST({_field(1)} AS INT) + 1] AS f0,
-               CAST(FROM_BASE64({_field(2)}) AS BYTES) AS f1
+        SELECT ARRAY{shard_keys(shards)}[CAST(RIGHT({_HEAD}, 3) AS INT) + 1] AS f0,
+               CAST(FROM_BASE64({_PARCEL}) AS BYTES) AS f1
         FROM spool""")
     return tables.to_append_stream(parcels, addressed_type())
-
-
-def _field(number: int) -> str:
-    """`SUBSTRING` would count the whole line's characters first, and slowly."""
-    return f"SPLIT_INDEX(line, ' ', {number})"

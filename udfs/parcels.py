@@ -8,7 +8,7 @@ same at any parallelism, and why a step can be rebuilt by giving it its input ag
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import lz4.block
 import polars as pl
@@ -35,7 +35,7 @@ class Parcel(NamedTuple):
 
     @property
     def first_tick(self) -> int:
-        return int(self.rows["tick"].to_numpy().min())
+        return cast(int, self.rows["tick"].min())
 
     def pack(self) -> bytes:
         return bytes([self.cargo]) + bytes(lz4.block.compress(pack_rows(self.rows)))

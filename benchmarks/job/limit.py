@@ -2,10 +2,10 @@
 
 import time
 
-from pyflink.common import Configuration, Types
-from pyflink.datastream import StreamExecutionEnvironment
+from pyflink.common import Types
 
 from jobs.dataflow import JobSettings
+from jobs.environment import environment_with
 from jobs.graph import job_options
 from jobs.kafka.batches import line_batches
 from jobs.kafka.settings import KafkaSettings
@@ -16,10 +16,7 @@ from jobs.stack import tools
 
 
 def run() -> None:
-    kafka, configuration = load(KafkaSettings), Configuration()
-    for name, value in job_options(JobSettings.load()).items():
-        configuration.set_string(name, value)
-    env = StreamExecutionEnvironment.get_execution_environment(configuration)
+    kafka, env = load(KafkaSettings), environment_with(job_options(JobSettings.load()))
     env.add_jars(tools.kafka_connector().as_uri())
     with open_topic(kafka) as topic:
         span = Between(topic.start(), topic.end(), latest=int(time.time()), repeatable=False)

@@ -7,11 +7,10 @@ an `Order` as JSON.
 import sys
 
 import msgspec
-from pyflink.common import Configuration
-from pyflink.datastream import StreamExecutionEnvironment
 
 from jobs.cluster.order import Order, job_name
 from jobs.dataflow import JobSettings
+from jobs.environment import environment_with
 from jobs.graph import job_options, trend_updates
 from jobs.kafka.settings import KafkaSettings
 from jobs.kafka.source import read_topic
@@ -31,11 +30,7 @@ def run(order: Order) -> None:
         create_topics(kafka)
         publisher = Publisher(load(RedisSettings), history, settings.counting.shards)
 
-    configuration = Configuration()
-    for name, value in job_options(settings).items():
-        configuration.set_string(name, value)
-    env = StreamExecutionEnvironment.get_execution_environment(configuration)
-
+    env = environment_with(job_options(settings))
     records = read_topic(env, kafka, order.span, settings)
     updates = trend_updates(records, settings)
     by_key(updates).process(publisher, bytes_type()).uid("publish").name("publish")

@@ -8,7 +8,7 @@ from jobs.reading.pool import ParserPool, Records
 from jobs.reading.source import Source, lines_of
 from udfs.posts.batch import Parsed
 
-_BATCH_RECORDS = 2000
+_BATCH_RECORDS = 8000
 _BATCH_BYTES = 8 << 20
 _START = re.compile(rb'(?:(?://|#|```).*\n)*\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)')
 _RUN_TOGETHER = re.compile(rb'\}\s*\{"')

@@ -13,18 +13,22 @@ from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
 from jobs.allocation import tune_for_batches
+from udfs.parcels import pack_rows, unpack_rows
 from udfs.places.settings import PlaceSettings
 from udfs.posts.batch import Parsed
 from udfs.posts.parser import Parser
 from udfs.posts.settings import InputSettings
 
-BATCHES_ALONE = 50  # A file with no more is read in less time than a process takes to start.
-_WAITING_FOR_EACH = 8
+BATCHES_ALONE = 12  # A file with no more is read in less time than a process takes to start.
+_WAITING_FOR_EACH = 3
 
 
 class Records(NamedTuple):
     lines: Sequence[int]  # Where each is in its file.
     texts: list[bytes]
+
+
+_Packed = tuple[bytes, list[tuple[int, str]], int]  # A `Parsed`. Frames are slow to pickle.
 
 
 class ParserPool:
@@ -36,7 +40,7 @@ class ParserPool:
 
     def parse(self, batches: Iterable[Records]) -> Iterator[Parsed]:
         """Rejects are given by their lines in the file."""
-        batches, waiting = iter(batches), deque[tuple[Records, Future[Parsed | None]]]()
+        batches, waiting = iter(batches), deque[tuple[Records, Future[_Packed | None]]]()
         for records in islice(batches, BATCHES_ALONE if self._processes > 1 else None):
             yield self._finished(records)
         for records in batches:
@@ -50,8 +54,11 @@ class ParserPool:
         if "_executor" in vars(self):
             self._executor.shutdown(cancel_futures=True)
 
-    def _finished(self, records: Records, work: Future[Parsed | None] | None = None) -> Parsed:
-        parsed = (work and work.result()) or self.parser.parse(records.texts)
+    def _finished(self, records: Records, work: Future[_Packed | None] | None = None) -> Parsed:
+        if work and (packed := work.result()):
+            parsed = Parsed(unpack_rows(packed[0]), *packed[1:])
+        else:
+            parsed = self.parser.parse(records.texts)
         return parsed._replace(rejects=[(records.lines[at], why) for at, why in parsed.rejects])
 
     @cached_property
@@ -77,7 +84,9 @@ def _end_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def _parse(texts: list[bytes]) -> Parsed | None:
+def _parse(texts: list[bytes]) -> _Packed | None:
     """None if it is left to the one parser that has seen the file from its start."""
     parsed = None if _parser.goes_by_earlier_lines else _parser.parse(texts)
-    return None if _parser.goes_by_earlier_lines else parsed
+    if parsed is None or _parser.goes_by_earlier_lines:
+        return None
+    return pack_rows(parsed.posts), parsed.rejects, parsed.skipped

@@ -33,7 +33,7 @@ def reader_for(table: Table, parser: Parser) -> RowReader:
 
 
 def read_table(table: Table, reader: RowReader, parser: Parser) -> Iterator[Parsed]:
-    batch = Batch()
+    batch = Batch(parser.locator)
     for count, (line, row) in enumerate(table.rows(), 1):
         try:
             if isinstance(row, BadRecord):
@@ -42,9 +42,9 @@ def read_table(table: Table, reader: RowReader, parser: Parser) -> Iterator[Pars
         except BadRecord as bad:
             batch.rejects.append((line, str(bad)))
         if count % _BATCH_ROWS == 0:
-            yield batch.parsed(parser.checks, parser.locator)
-            batch = Batch()
-    yield batch.parsed(parser.checks, parser.locator)
+            yield batch.parsed(parser.checks)
+            batch = Batch(parser.locator)
+    yield batch.parsed(parser.checks)
 
 
 def _good_rows(table: Table) -> Iterator[tuple[int, list[str]]]:

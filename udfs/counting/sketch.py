@@ -19,6 +19,7 @@ from udfs.instructions import prefetch
 
 RECENT, USUAL = 1, 5
 _LANDMARK_LIFE = 2 * HOUR  # A weight of e^60 leaves a float32 room for 10^12 voices.
+_NEGLIGIBLE = 1e-30  # A float32 that is all but zero is far slower to work with.
 
 SLICE = np.dtype(
     [
@@ -93,12 +94,14 @@ def _cell(sketches: Sketches, own: Record, key: int, row: int) -> int:
 
 @compiled
 def _move_landmark(sketches: Sketches, own: Record, tick: int) -> None:
-    recent = np.float32(math.exp((own["landmark"] - tick) / SPANS[RECENT]))
-    usual = np.float32(math.exp((own["landmark"] - tick) / SPANS[USUAL]))
+    recent = math.exp((own["landmark"] - tick) / SPANS[RECENT])
+    usual = math.exp((own["landmark"] - tick) / SPANS[USUAL])
     own["landmark"] = tick
     if own["mass"][1] > 0:
         own["mass"][0] *= recent
         own["mass"][1] *= usual
-        for cell in range(own["start"], own["start"] + own["width"] * len(sketches.salts)):
-            sketches.cells[cell, 0] *= recent
-            sketches.cells[cell, 1] *= usual
+        cells = sketches.cells[own["start"] : own["start"] + own["width"] * len(sketches.salts)]
+        counts = cells.reshape(-1)  # In one line, many are done at a time.
+        for at in range(len(counts)):
+            count = counts[at] * (usual if at & 1 else recent)
+            counts[at] = count if count > _NEGLIGIBLE else 0.0

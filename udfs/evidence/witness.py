@@ -30,6 +30,7 @@ FACTS = np.dtype(
         ("is_stranger", np.bool_),
         ("is_deleter", np.bool_),
         ("account", np.int64),
+        ("removal_keys", np.int64, 3),
         ("time", np.float64),
         ("posted", np.int64),
         ("weight", np.float64),
@@ -77,9 +78,8 @@ class Witness(Struct, array_like=True, gc=False):
         start, end = self.span_of(topic)
         return (self.text + self.given)[start:end]
 
-    def removal_keys(self) -> tuple[int, ...]:
-        own = self.post, -self.account
-        return (*own, self.original) if self.original else own
+    def removal_keys(self) -> tuple[int, int, int]:
+        return self.post, self.original, -self.account
 
     def remove(self, key: int, tick: int) -> None:
         """An account's removal reaches only the posts that it had made by then."""
@@ -127,6 +127,7 @@ def _facts(rows: pl.DataFrame, found: Found) -> Array:
         account_hours=pl.col("time") / 3_600_000 - pl.col("born"),
     ):
         facts[column.name] = column.to_numpy()
+    facts["removal_keys"] = rows["post", "original", "account"].to_numpy() * (1, 1, -1)
     # Tags and mentions are left out of the wording: copies vary them to look different.
     has_word, is_word = np.zeros((len(rows), _WORDING_BITS), np.bool_), found.forms == scanner.WORD
     has_word[owners[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True

@@ -13,6 +13,7 @@ from udfs.posts.post import Post
 from udfs.posts.record import POSTS
 
 _PARSED = pl.Schema([*POSTS.items(), ("line", pl.UInt32())])
+_WORTH_A_FRAME = 200
 
 
 class Parsed(NamedTuple):
@@ -24,36 +25,50 @@ class Parsed(NamedTuple):
 class Batch:
     """Native posts are kept as decoded, because they are twice as quick to map by column."""
 
-    def __init__(self) -> None:
+    def __init__(self, locator: Locator) -> None:
+        self._locator = locator
+        self._frames: list[pl.DataFrame] = []
         self.posts: list[Post] = []
         self.natives: list[native.NativePost] = []
         self.native_lines: list[int] = []
         self.rejects: list[tuple[int, str]] = []
-        self._lines: list[int] = []
+        self.lines: list[int] = []
         self._skipped = 0
 
     def add(self, line: int, post: Post | native.NativePost | None) -> None:
         if isinstance(post, Post):
             self.posts.append(post)
-            self._lines.append(line)
+            self.lines.append(line)
         elif post is None:
             self._skipped += 1
         else:
             self.natives.append(post)
             self.native_lines.append(line)
 
-    def parsed(self, checks: Checks, locator: Locator) -> Parsed:
-        frames = []
+    def flush(self) -> None:
+        """Turn what has been added into columns, and let its objects go."""
         if self.natives:
-            columns = native.columns(self.natives, locator)
-            frames.append(_frame((*(columns[name] for name in POSTS), self.native_lines)))
-        if self.posts:
-            frames.append(_frame((*zip(*map(astuple, self.posts), strict=True), self._lines)))
-        if not frames:
+            columns = native.columns(self.natives, self._locator)
+            self._frames.append(_frame((*(columns[name] for name in POSTS), self.native_lines)))
+            self.natives, self.native_lines = [], []
+        if len(self.posts) >= _WORTH_A_FRAME:
+            self._flush_posts()
+
+    def parsed(self, checks: Checks) -> Parsed:
+        self.flush()
+        self._flush_posts()
+        if not self._frames:
             return Parsed(_PARSED.to_frame(), self.rejects, self._skipped)
-        records = frames[0] if len(frames) == 1 else frames[0].merge_sorted(frames[1], "line")
+        records = pl.concat(self._frames, rechunk=True)
+        if not records["line"].is_sorted():
+            records = records.sort("line", maintain_order=True)
         posts, rejects = checks.apply(records)
         return Parsed(posts, sorted(self.rejects + rejects), self._skipped)
+
+    def _flush_posts(self) -> None:
+        if self.posts:
+            self._frames.append(_frame((*zip(*map(astuple, self.posts), strict=True), self.lines)))
+            self.posts, self.lines = [], []
 
 
 def _frame(columns: Iterable[Sequence[object]]) -> pl.DataFrame:

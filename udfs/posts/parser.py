@@ -20,6 +20,7 @@ from udfs.posts.tables.columns import MissingColumn
 from udfs.posts.tables.objects import ObjectReader
 
 _OPENING = 8  # Bytes. Lines that open alike are nearly always of one format.
+_LINES_IN_CACHE = 800  # The objects of so many fit in the processor's own cache.
 _MOST_IN_A_LIST = 50_000
 _MOST_OPENINGS = 1000
 _NEVER_MOVE_TIME = (Kind.DELETE, Kind.TAKEDOWN)
@@ -50,35 +51,44 @@ class Parser:
 
     def parse(self, lines: Sequence[bytes]) -> Parsed:
         """Never raises: a bad line is listed with its cause, and a blank one is passed over."""
-        return self._gather(lines).parsed(self.checks, self.locator)
+        batch = Batch(self.locator)
+        for first in range(0, len(lines), _LINES_IN_CACHE):
+            self._gather(lines[first : first + _LINES_IN_CACHE], first, batch)
+            batch.flush()
+        return batch.parsed(self.checks)
 
     def stamp(self, line: bytes) -> int | None:
         """A line's event time in epoch milliseconds. None if it has none that may move time."""
-        batch = self._gather([line])
+        self._gather([line], 0, batch := Batch(self.locator))
         times = [int(post.timestamp) for post in batch.natives]
         times += [post.time or 0 for post in batch.posts if post.kind not in _NEVER_MOVE_TIME]
         return min(filter(self.checks.is_timely, times), default=None)
 
-    def _gather(self, lines: Sequence[bytes]) -> Batch:
-        batch = Batch()
-        largest = self.settings.max_record_bytes
-        for index, line in enumerate(lines):
+    def _gather(self, lines: Sequence[bytes], first: int, batch: Batch) -> None:
+        largest, decoders, locator = (
+            self.settings.max_record_bytes,
+            self._decoder_by_opening,
+            self.locator,
+        )
+        for index, line in enumerate(lines, first):
             try:
                 if len(line) > largest:
                     raise BadRecord(f"larger than {largest} bytes (input.max_record_bytes)")
                 try:
-                    result = self._decoder_by_opening[line[:_OPENING]](line).read(self.locator)
+                    result = decoders[line[:_OPENING]](line).read(locator)
                 except (KeyError, *_FAULTS):
                     self._recognise(line, index, batch)
                 else:
-                    if type(result) is NativePost:  # Two calls saved on the hot path.
+                    if type(result) is NativePost:  # Two calls saved on each hot path.
                         batch.natives.append(result)
                         batch.native_lines.append(index)
+                    elif type(result) is Post:
+                        batch.posts.append(result)
+                        batch.lines.append(index)
                     else:
                         self._add(result, index, batch)
             except _FAULTS as fault:
                 batch.rejects.append((index, _cause(fault)))
-        return batch
 
     def _recognise(self, line: bytes, index: int, batch: Batch, depth: int = 0) -> None:
         """The slow way, for a line that the last format with its opening does not fit."""

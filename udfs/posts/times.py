@@ -13,7 +13,8 @@ from udfs.posts.post import BadRecord, Stamp, shown
 LEAST_MS, MOST_MS = 10**11, 10**14  # From 1973 to 5138. Other numbers are in other units.
 
 _MONTHS = {name: n for n, names in enumerate(dateutil.parserinfo.MONTHS, 1) for name in names}
-_TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
+_ISO_MONTHS = {name: f"-{number:02}-" for name, number in _MONTHS.items()}
+_TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d \d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})", re.ASCII)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _NUMERIC_DATE = re.compile(
     r"(\d{4}|\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)\b\.?"
@@ -38,6 +39,8 @@ class AmbiguousDate(BadRecord):
 
 def epoch_ms(stamp: Stamp, zone: tzinfo | None = None, day_order: str | None = None) -> int:
     """`zone` is for a time that names none. With neither, it is UTC."""
+    if type(stamp) is int and LEAST_MS <= stamp < MOST_MS:
+        return stamp
     try:
         if not isinstance(stamp, str):
             return _from_epoch(stamp)
@@ -49,13 +52,12 @@ def epoch_ms(stamp: Stamp, zone: tzinfo | None = None, day_order: str | None = N
         raise BadRecord(f"{shown(stamp)} is not a time") from None
 
 
-@lru_cache(1 << 16)
 def optional_ms(stamp: Stamp | None) -> int | None:
     """For the age of an account, which is unknown rather than wrong if it cannot be read."""
-    with suppress(BadRecord):
-        if stamp and (time := epoch_ms(stamp)) >= LEAST_MS:
-            return time
-    return None
+    try:
+        return time if stamp and (time := epoch_ms(stamp)) >= LEAST_MS else None
+    except BadRecord:
+        return None
 
 
 def moment_of(written: str, zone: tzinfo | None, day_order: str | None) -> datetime:
@@ -67,8 +69,8 @@ def moment_of(written: str, zone: tzinfo | None, day_order: str | None) -> datet
             pass
     if len(written) > _LONGEST_TIME:
         raise ValueError(written)
-    if (match := _TWITTER.fullmatch(written)) and (month := _MONTHS.get(match[1])):
-        return datetime.fromisoformat(f"{match[5]}-{month:02}-{match[2]}T{match[3]}{match[4]}")
+    if (match := _TWITTER.fullmatch(written)) and (month := _ISO_MONTHS.get(match[1])):
+        return datetime.fromisoformat(f"{match[4]}{month}{match[2]}{match[3]}")
     written = " ".join(written.split())
     if _NUMBER.fullmatch(written):
         return _from_number(written)
@@ -150,6 +152,7 @@ def _from_numeric_date(match: re.Match[str], zone: tzinfo | None, order: str | N
     return datetime(year, month, day, *clock, tzinfo=_zone_or(named, zone) if named else None)
 
 
+@lru_cache(1 << 14)  # It is slow, and an account's date comes with each of its posts.
 def _from_words(written: str, zone: tzinfo | None) -> datetime:
     """Such as "Oct 3, 2015 1:53 PM". dateutil would fill in a missing year or day from today."""
     if not re.search(r"\b\d{4}\b|\d-[A-Za-z]{3}-\d", written):

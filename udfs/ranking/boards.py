@@ -93,7 +93,7 @@ class Boards:
                 changes[reading.region].add(reading.topic)
 
     def _hear(self, tick: int, news: News, changes: Changes) -> None:
-        self._index.add(news.witnesses)
+        self._index.add(news.by_topic.items())
         for topic, witnesses in news.by_topic.items():
             self._court.hear(topic, witnesses, tick, (WORLD, topic) in news.by_candidate)
         for (region_id, topic), witnesses in news.by_candidate.items():
@@ -109,7 +109,7 @@ class Boards:
 
     def _judge(self, tick: int, news: News, changes: Changes) -> None:
         decided = self._court.sit(
-            tick, self._candidates() if news.witnesses or news.removals else ()
+            tick, self._candidates() if news.by_topic or news.removals else ()
         )
         for name in news.clearances:
             self.assessor.clear(name, tick)

@@ -15,7 +15,6 @@ from udfs.ranking.reading import Reading
 @dataclass
 class News:
     readings: list[Reading] = field(default_factory=list)
-    witnesses: list[tuple[Witness, list[int]]] = field(default_factory=list)  # With their topics.
     by_topic: dict[int, list[Witness]] = field(default_factory=lambda: defaultdict(list))
     # By region and topic.
     by_candidate: dict[tuple[int, int], list[Witness]] = field(
@@ -55,8 +54,7 @@ def _sort_witnesses(rows: pl.DataFrame, news: dict[int, News]) -> None:
     offsets, answers = (array.tolist() for array in flat(rows["answers"]))
     asked = rows["tick"].to_list(), rows["region"].to_list(), is_first.cum_sum().to_list()
     for tick, region, nth, (start, end) in zip(*asked, pairwise(offsets), strict=True):
-        own, witness, topics = news[tick], witnesses[nth - 1], answers[start:end]
-        own.witnesses.append((witness, topics))
-        for topic in topics:
+        own, witness = news[tick], witnesses[nth - 1]
+        for topic in answers[start:end]:
             own.by_topic[topic].append(witness)
             own.by_candidate[region, topic].append(witness)

@@ -35,7 +35,7 @@ class Reading(Struct, array_like=True, gc=False):
     def all_in(cls, rows: pl.DataFrame) -> list["Reading"]:
         numbers = (rows[name].to_list() for name in cls.__struct_fields__[:-2])
         rings = (rows[name].to_numpy() for name in ("minutes", "hours"))
-        packed = (ring.view(f"V{ring[0].nbytes}").ravel().tolist() for ring in rings)
+        packed = (ring.view(f"V{ring.itemsize * ring.shape[1]}").ravel().tolist() for ring in rings)
         return list(map(cls, *numbers, *packed))
 
     @property

@@ -43,7 +43,7 @@ def _breaks_in(codes: Array) -> Array:
     runs = text_of(np.where(in_run, codes, np.int32(ord("\n")))[given])
     word_ends = np.fromiter(map(len, WordBreaker(runs, "und")), np.int64).cumsum()
     starts = given[word_ends[:-1]]
-    return starts.compress(in_run[starts] & follows_run[starts])
+    return np.extract(in_run[starts] & follows_run[starts], starts)
 
 
 @compiled

@@ -1,0 +1,58 @@
+"""Whatever order posts come in, the spool has each in its tick, and before its watermark."""
+
+from base64 import b64decode
+
+import polars as pl
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jobs.dataflow import JobSettings
+from jobs.reading.order import in_time_order
+from jobs.spool import write_spool
+from udfs.clock import MS_PER_TICK
+from udfs.parcels import Parcel
+from udfs.posts.record import POSTS, Kind
+
+SETTINGS = JobSettings.load()
+TIMES = st.integers(1, 60).map(lambda step: step * 3000)
+ROWS = st.tuples(st.just(Kind.POST), TIMES) | st.tuples(st.just(Kind.DELETE), st.none() | TIMES)
+
+
+def records(rows):
+    posts = [
+        {"kind": int(kind), "time": time, "id": str(n), "author": str(n), "place": 1}
+        for n, (kind, time) in enumerate(rows)
+    ]
+    return pl.DataFrame(posts, POSTS)
+
+
+def spooled(frame, path, frame_rows):
+    """Each record's tick, and the most records that ever wait for a watermark."""
+    span = write_spool(frame.iter_slices(2), path, SETTINGS, frame_rows)
+    ticks, complete, most_waiting = {}, 0, 0
+    for line in path.read_bytes().splitlines():
+        watermark, shard, packed = line[:15], line[15:18], line[18:]
+        own = dict(Parcel.unpack(int(shard), b64decode(packed)).rows["id", "tick"].rows())
+        assert min(own.values()) >= complete
+        assert own.keys().isdisjoint(ticks)
+        ticks |= own
+        most_waiting = max(most_waiting, sum(tick >= complete for tick in ticks.values()))
+        complete = max(complete, (int(watermark) + 1) // MS_PER_TICK)
+    assert span == range(min(ticks.values()), max(ticks.values()) + 1)
+    return ticks, most_waiting
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(ROWS, max_size=25), TIMES, st.booleans())
+def test_ticks_are_those_of_the_sorted_posts(tmp_path_factory, rows, last, is_sorted):
+    rows = [*rows, (Kind.POST, last)]
+    frame = records(sorted(rows, key=lambda row: row[1] or 0) if is_sorted else rows)
+    ordered = pl.concat(in_time_order([frame])).select("id", pl.col("time") // MS_PER_TICK)
+    assert spooled(frame, tmp_path_factory.mktemp("spool") / "spool", 4)[0] == dict(ordered.rows())
+
+
+def test_a_shuffled_file_does_not_pile_up_in_the_job(tmp_path):
+    frame = records([(Kind.POST, 5000 * n) for n in range(1, 301)])
+    for order in frame, frame.reverse(), frame.sample(fraction=1, shuffle=True, seed=0):
+        assert spooled(order, tmp_path / "spool", 20)[1] <= 22
+    assert [path.name for path in tmp_path.iterdir()] == ["spool"]
