@@ -16,6 +16,8 @@ from udfs.places.settings import PlaceSettings
 from udfs.posts import native
 from udfs.posts.settings import InputSettings
 
+LATER = "2026-03-02 12:30:01"
+
 
 def read(path, processes):
     report = Report()
@@ -30,9 +32,14 @@ def mixed(tmp_path, monkeypatch):
     posts = pl.concat(Simulation(Plan(rate=10, seconds=900)).frames())
     lines = native.lines(posts) + twitter.lines(posts)
     lines[-2000] = b"{broken"
-    # Only the first of these shows that the day comes before the month.
-    for at, day in (-4000, 25), (-3000, 3), (-100, 4):
-        row = {"text": "hello", "author": "one", "time": f"{day:02}/02/2026 12:00:00"}
+    # The first of these settles which field is the time. The others alone would choose otherwise.
+    for at, created in (-6000, "????-??-?? ??:??:??"), (-3000, LATER), (-100, LATER):
+        row = {
+            "text": f"{at}",
+            "author": "one",
+            "created_at": created,
+            "time": "2026-03-02 12:00:01",
+        }
         lines[at] = json.dumps(row).encode()
     (path := tmp_path / "posts.jsonl").write_bytes(b"\n".join(lines))
     return path
@@ -43,7 +50,7 @@ def test_posts_and_faults_are_the_same(mixed):
     assert_frame_equal(shared, alone)
     assert told_shared == told_alone
     assert told_alone.bad == 1
-    assert len(alone.filter(author="one")) == 3
+    assert alone.filter(author="one")["time"].to_list() == [1_772_452_801_000] * 3
 
 
 def test_workers_end_with_the_reading(mixed):
