@@ -53,19 +53,25 @@ def write_spool(
 
 
 def _gathered(batches: Iterable[pl.DataFrame], rows: int) -> Iterator[tuple[pl.DataFrame, bool]]:
-    """Frames of about `rows`, and whether each is the last. Where it can, one ends with a tick."""
+    """Frames of about `rows`, and whether each is the last."""
     held: list[pl.DataFrame] = []
+    size = 0
     for batch in batches:
-        if sum(map(len, held)) >= rows:
+        if size >= rows and len(batch):
             frame = pl.concat(held)
-            last_tick = frame["time"][-1] // MS_PER_TICK * MS_PER_TICK
-            cut = (frame["time"] >= last_tick).arg_max() or len(frame)
-            cut = cut if 2 * cut > len(frame) else len(frame)
+            cut = _where_to_cut(frame["time"] // MS_PER_TICK)
             yield frame[:cut], False
-            held = [frame[cut:]]
+            held, size = [frame[cut:]], size - cut
         held.append(batch)
-    if any(map(len, held)):
+        size += len(batch)
+    if size:
         yield pl.concat(held), True
+
+
+def _where_to_cut(ticks: pl.Series) -> int:
+    """Before the last tick, which may go on, unless that is most of the frame."""
+    start = (ticks >= ticks[-1]).arg_max() or 0
+    return start if 2 * start > len(ticks) else len(ticks)
 
 
 def _write(frames: Iterable[tuple[pl.DataFrame, bool]], path: Path, shards: int) -> list[_Frame]:

@@ -16,7 +16,7 @@ def _count_ones(_: Any, bits: Any) -> Any:
 
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]`. Large tables are read at random, and mostly wait for memory."""
-    indices = [ir.Constant(cgutils.intp_t, 0)] * (array.ndim - 1)
+    indices = [cgutils.intp_t(0)] * (array.ndim - 1)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         items = context.make_array(array)(context, builder, arguments[0])

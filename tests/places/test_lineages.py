@@ -3,7 +3,7 @@ import numpy as np
 from udfs.places.lineages import NOWHERE, Lineages
 from udfs.places.settings import PlaceSettings
 from udfs.places.tree import Places
-from udfs.topics.languages import number_of, region_of
+from udfs.topics.languages import FIRST_REGION, number_of
 
 
 def test_a_batch_has_the_regions_that_each_post_alone_would():
@@ -12,5 +12,5 @@ def test_a_batch_has_the_regions_that_each_post_alone_would():
     languages = [number_of("ja") * (n % 2) for n in range(len(woeids))]
     found = Lineages(places).of(np.array(woeids, np.uint32), np.array(languages, np.uint16))
     for regions, woeid, language in zip(found.tolist(), woeids, languages, strict=True):
-        expected = [*places.lineage(woeid)[::-1], *([region_of(language)] if language else [])]
+        expected = [*places.lineage(woeid)[::-1], *([FIRST_REGION + language] if language else [])]
         assert regions == expected + [NOWHERE] * (len(regions) - len(expected))

@@ -42,7 +42,7 @@ class Summons(NamedTuple):
     since: Array
     rates: Array
     topics_since: Array  # A sieve: the earliest tick that any topic of each hash is wanted from.
-    pairs_since: Array
+    pairs_since: Array  # The same for pairs.
     order: Array  # Where each stood in the frame that it came in.
 
     @classmethod
@@ -52,10 +52,10 @@ class Summons(NamedTuple):
             for name in ("topic", "region", "tick", "sample_since", "sample_rate")
         )
         pairs = np.empty(len(rows), np.int64)
-        sieves = np.full((2, _SIEVE), np.iinfo(np.int32).max, np.int32)
-        _sieve(topics, regions, since, pairs, sieves[0], sieves[1])
+        by_topic, by_pair = np.full((2, _SIEVE), np.iinfo(np.int32).max, np.int32)
+        _sieve(topics, regions, since, pairs, by_topic, by_pair)
         order = np.lexsort((ticks, pairs))
-        return cls(pairs[order], ticks[order], since[order], rates[order], *sieves, order)  # type: ignore[call-arg]
+        return cls(pairs[order], ticks[order], since[order], rates[order], by_topic, by_pair, order)
 
 
 def answers(posts: Posts, summons: Summons) -> tuple[Array, Array]:

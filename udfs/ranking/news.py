@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import polars as pl
 
@@ -11,15 +13,15 @@ from udfs.evidence.witness import Witness, witnesses_in
 from udfs.parcels import Cargo, Delivery
 from udfs.ranking.reading import Reading
 
+_lists = partial(defaultdict[Any, list[Witness]], list)
+
 
 @dataclass
 class News:
     readings: list[Reading] = field(default_factory=list)
-    by_topic: dict[int, list[Witness]] = field(default_factory=lambda: defaultdict(list))
-    # By region and topic.
-    by_candidate: dict[tuple[int, int], list[Witness]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
+    # The same witnesses twice, oldest first: by topic, and by region and topic.
+    by_topic: dict[int, list[Witness]] = field(default_factory=_lists)
+    by_candidate: dict[tuple[int, int], list[Witness]] = field(default_factory=_lists)
     removals: dict[int, int] = field(default_factory=dict)  # The tick of each key's.
     warmth: dict[int, bool] = field(default_factory=dict)
     clearances: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ import numpy as np
 from udfs.places.tree import WORLD
 
 UNKNOWN = 0
-FIRST_REGION = 4_000_000_000  # Above every WOEID.
+FIRST_REGION = 4_000_000_000  # Above every WOEID. A language's region is its number after this.
 
 
 @lru_cache(maxsize=1024)
@@ -18,10 +18,6 @@ def number_of(lang: str | None) -> int:
 
 def code_of(number: int) -> str | None:
     return np.base_repr(number, 36).lower() if number else None
-
-
-def region_of(number: int) -> int:
-    return FIRST_REGION + number
 
 
 def board_of(region: int) -> tuple[int, str | None]:
