@@ -51,6 +51,8 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
     try:
         job.watch(job.is_working)
         job.checkpoint()
+        if restore:  # A step opens its state at its first record, which that one may have outrun.
+            job.checkpoint()
     except UserError as error:
         cause = job.failures()[-1:]
         job.cancel()

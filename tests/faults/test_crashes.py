@@ -76,7 +76,9 @@ def test_a_job_whose_job_manager_was_killed_resumes_from_its_checkpoint(site, se
     resumed = site.submit(settings=PATIENT)
     assert f"{job.id}/chk-" in resumed.ask("/checkpoints")["latest"]["restored"]["external_path"]
     site.assert_ends_as(story.outcome)
-    assert servers.metric("groundswell_posts") < story.minutes(14, 40).height
+    assert (
+        eventually(lambda: servers.metric("groundswell_posts"), 60) < story.minutes(14, 40).height
+    )
 
 
 def test_savepoint_rescale_and_restore(site, story, tmp_path):
