@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.servers import eventually
+from udfs.errors import UserError
 
 pytestmark = pytest.mark.faults
 
@@ -38,11 +39,24 @@ def test_killing_each_part_in_turn(site, servers, story):
     def kill_python_worker():
         max(servers.python_workers(), key=lambda worker: worker.memory_info().rss).kill()
 
+    def await_recovery(restarts):
+        """A TaskManager can abort in RocksDB as its tasks fail. A supervisor would restart it."""
+
+        def has_recovered():
+            for task_manager in servers.task_managers:
+                try:
+                    task_manager.require_running()
+                except UserError:
+                    restart(task_manager)
+            return len(job.failures()) > restarts and job.is_working()
+
+        eventually(has_recovered)
+
     site.feed(story.minutes(0, 8))
     for first, fault in (8, kill_task_manager), (14, kill_python_worker):
         restarts = len(job.failures())
         midway(first, first + 6, fault)
-        eventually(lambda: len(job.failures()) > restarts and job.is_working())  # noqa: B023
+        await_recovery(restarts)
     midway(20, 26, lambda: restart(servers.broker))
 
     restarts = len(job.failures())
@@ -53,7 +67,7 @@ def test_killing_each_part_in_turn(site, servers, story):
 
     job.checkpoint()  # History that is waiting outlives a crash too.
     kill_python_worker()
-    eventually(lambda: len(job.failures()) > restarts)
+    await_recovery(restarts)
     servers.clickhouse.start()
     site.feed(story.minutes(38, 40), closes=True)
     site.assert_ends_as(story.outcome)
