@@ -106,10 +106,12 @@ class Job:
             if time.monotonic() > deadline:
                 raise UserError(f"the job's state was not saved within {patience_seconds} s")
             time.sleep(POLL_SECONDS)
-        if failure := reply["operation"].get("failure-cause"):
+        outcome = reply["operation"]
+        # Flink spells it one way for savepoints, and another for checkpoints.
+        if failure := outcome.get("failure-cause") or outcome.get("failureCause"):
             cause = root_cause(failure["stack-trace"])
             raise UserError(f"cannot save the job's state: {cause}")
-        return reply["operation"]
+        return outcome
 
 
 def root_cause(trace: str) -> str:
