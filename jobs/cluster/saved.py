@@ -6,6 +6,7 @@
 """
 
 import json
+import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -37,6 +38,10 @@ class SavedState:
                 (self._folder / job_id / NOTE).write_text(counting.model_dump_json())
             except OSError as error:
                 raise UserError(f"cannot write to flink.state: {error}") from None
+
+    def discard(self, job_id: str) -> None:
+        if self._folder:
+            shutil.rmtree(self._folder / job_id, ignore_errors=True)
 
 
 def require_restorable(location: str, counting: CountingSettings) -> None:

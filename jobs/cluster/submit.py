@@ -56,6 +56,8 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
     except UserError as error:
         cause = job.failures()[-1:]
         job.cancel()
+        if restore and not _is_checkpoint(restore):
+            saved.discard(job_id)  # Or the next start would take its checkpoints for the newest.
         raise UserError(f"the job failed: {cause[0]}") if cause else error from None
     return job
 
@@ -110,8 +112,11 @@ def _recovery(restore: str | None) -> dict[str, str]:
     if not restore:
         return {}
     # A checkpoint passes to the new job, which deletes it in time. A savepoint stays the user's.
-    is_checkpoint = Path(restore).name.startswith("chk-")
     return {
         "execution.state-recovery.path": str(local_path(restore) or restore),
-        "execution.state-recovery.claim-mode": "CLAIM" if is_checkpoint else "NO_CLAIM",
+        "execution.state-recovery.claim-mode": "CLAIM" if _is_checkpoint(restore) else "NO_CLAIM",
     }
+
+
+def _is_checkpoint(location: str) -> bool:
+    return Path(location).name.startswith("chk-")
