@@ -13,7 +13,7 @@ def list_column(offsets: Array, values: Array) -> pl.Series:
 
 def flat(column: pl.Series) -> tuple[Array, Array]:
     """The offsets and values of a list column."""
-    lists = column.rechunk().to_arrow()
+    lists = column.to_arrow()
     return lists.offsets.to_numpy(), lists.values.to_numpy()
 
 

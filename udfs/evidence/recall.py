@@ -13,13 +13,14 @@ from udfs.clock import MINUTE
 from udfs.counting.settings import CountingSettings
 from udfs.evidence.recent import RecentPosts
 from udfs.evidence.summons import Summons, answers
+from udfs.evidence.witness import REMOVAL_KEYS
 from udfs.parcels import Cargo, Delivery, Parcel, by_shard, pack_rows, split, unpack_rows
 from udfs.places.lineages import Lineages
 from udfs.places.tree import WORLD, Places
 from udfs.shards import region_shards
 
 _TICK = pl.col("tick")
-_REMOVED_BY = pl.col("post").append(pl.col("original")).append(-pl.col("account")).alias("key")
+_REMOVED_BY = pl.concat(REMOVAL_KEYS).alias("key")
 _NO_REMOVALS = pl.DataFrame(schema={"tick": pl.Int32, "at": pl.Int32, "key": pl.Int64})
 
 
@@ -39,7 +40,7 @@ class Recall:
         yield from self._take(delivery)
 
     def _room(self) -> int:
-        return max(self._settings.recent_posts - self._posts.new_posts, 1)
+        return self._settings.recent_posts - self._posts.new_posts
 
     def _take(self, delivery: Delivery) -> Iterator[Parcel]:
         if Cargo.POSTS in delivery:
@@ -74,7 +75,7 @@ class Recall:
 
     def _removals_of(self, witnesses: pl.DataFrame) -> pl.DataFrame:
         """Removals that came before the summons, which the region could not yet have matched."""
-        addresses = pl.concat([witnesses["tick", "shard"]] * 3)
+        addresses = pl.concat([witnesses["tick", "shard"]] * len(REMOVAL_KEYS))
         keys = addresses.hstack(witnesses.select(_REMOVED_BY))
         earlier = keys.join(self._removals["at", "key"], on="key")
         return earlier.filter(pl.col("at") < _TICK)["tick", "at", "key", "shard"].unique()

@@ -19,6 +19,8 @@ from udfs.topics.scanner import Found
 from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
 
 _CREDIT = r'(?-u:\b)[RM]T:? ?@\w|["“]@\w+:'
+# A removal of any of these removes a post: itself, what it reposts, or its account.
+REMOVAL_KEYS = (pl.col("post"), pl.col("original"), -pl.col("account"))
 _WORDING_BITS = 512  # Two posts of a dozen words share one by chance about one time in four.
 
 FACTS = np.dtype(
@@ -30,7 +32,7 @@ FACTS = np.dtype(
         ("is_stranger", np.bool_),
         ("is_deleter", np.bool_),
         ("account", np.int64),
-        ("removal_keys", np.int64, 3),
+        ("removal_keys", np.int64, len(REMOVAL_KEYS)),
         ("time", np.float64),
         ("posted", np.int64),
         ("weight", np.float64),
@@ -99,27 +101,28 @@ def witnesses_in(rows: pl.DataFrame) -> list[Witness]:
     found = find_topics(rows["text"], rows["topics"], rows["language"])
     rows = rows.hstack([rows["topics"].fill_null("").alias("given")])
     plain = Witness.__struct_fields__[: Witness.__struct_fields__.index("facts")]
-    mentions, bounds = _mentions(found).tobytes(), (found.offsets * MENTION.itemsize).tolist()
+    owners, bounds = owners_of(found), (found.offsets * MENTION.itemsize).tolist()
+    mentions = _mentions(found, owners).tobytes()
     return list(
         map(
             Witness,
             *(rows[name].to_list() for name in plain),
-            _facts(rows, found).view(f"V{FACTS.itemsize}").tolist(),
+            _facts(rows, found, owners).view(f"V{FACTS.itemsize}").tolist(),
             [mentions[start:end] for start, end in pairwise(bounds)],
         )
     )
 
 
-def _mentions(found: Found) -> Array:
+def _mentions(found: Found, owners: Array) -> Array:
     mentions = np.empty(len(found.keys), MENTION)
     mentions["topic"], mentions["form"] = found.keys, found.forms
     mentions["start"], mentions["length"] = found.starts, found.ends - found.starts
-    mentions["is_first"] = np.diff(owners_of(found), prepend=-1)
+    mentions["is_first"] = np.diff(owners, prepend=-1)
     return mentions
 
 
-def _facts(rows: pl.DataFrame, found: Found) -> Array:
-    facts, owners, text = np.zeros(len(rows), FACTS), owners_of(found), pl.col("text")
+def _facts(rows: pl.DataFrame, found: Found, owners: Array) -> Array:
+    facts, text = np.zeros(len(rows), FACTS), pl.col("text")
     for column in rows.select(
         *("is_stranger", "is_deleter", "account", "time", "posted", "place"),
         pl.col("weight") / FULL_WEIGHT,
@@ -127,7 +130,7 @@ def _facts(rows: pl.DataFrame, found: Found) -> Array:
         account_hours=pl.col("time") / 3_600_000 - pl.col("born"),
     ):
         facts[column.name] = column.to_numpy()
-    facts["removal_keys"] = rows["post", "original", "account"].to_numpy() * (1, 1, -1)
+    facts["removal_keys"] = rows.select(REMOVAL_KEYS).to_numpy()
     # Tags and mentions are left out of the wording: copies vary them to look different.
     has_word, is_word = np.zeros((len(rows), _WORDING_BITS), np.bool_), found.forms == scanner.WORD
     has_word[owners[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True

@@ -12,8 +12,9 @@ from udfs.posts.post import BadRecord, Stamp, shown
 
 LEAST_MS, MOST_MS = 10**11, 10**14  # From 1973 to 5138. Other numbers are in other units.
 
-_MONTHS = {name: n for n, names in enumerate(dateutil.parserinfo.MONTHS, 1) for name in names}
-_ISO_MONTHS = {name: f"-{number:02}-" for name, number in _MONTHS.items()}
+_ISO_MONTHS = {
+    name: f"-{n:02}-" for n, names in enumerate(dateutil.parserinfo.MONTHS, 1) for name in names
+}
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d \d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})", re.ASCII)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _NUMERIC_DATE = re.compile(

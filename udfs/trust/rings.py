@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from udfs.arrays import list_column
+from udfs.arrays import list_column, starts_run
 from udfs.intake import keyed
 from udfs.posts.record import Kind
 from udfs.topics.extract import find_topics, owners_of
@@ -84,7 +84,7 @@ def _things_in(posts: pl.DataFrame) -> pl.DataFrame:
 
 def _parts_in_pushes(said: pl.DataFrame, fewest_accounts: int) -> pl.DataFrame:
     """Each account's first post in each push that is large enough."""
-    begins = pl.col("thing").ne_missing(pl.col("thing").shift()) | (_TIME.diff() > _SILENCE_MS)
+    begins = starts_run("thing") | (_TIME.diff() > _SILENCE_MS)
     return (
         said.filter(pl.len().over("thing") >= fewest_accounts)
         .sort("thing", "time", "author")
