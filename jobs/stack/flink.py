@@ -31,7 +31,10 @@ class LocalCluster:
         self, slots: int, name: str = "TaskManager", options: Mapping[str, object] | None = None
     ) -> Server:
         own = {"taskmanager.numberOfTaskSlots": slots, **(options or {})}
-        return self._daemon(name, "taskmanager.sh", own, None)
+        daemon = self._daemon(name, "taskmanager.sh", own, None)
+        # As a job fails, its Python worker can reach into a RocksDB that is closed: FLINK-40135.
+        daemon.restarts = True
+        return daemon
 
     def _daemon(
         self, name: str, script: str, options: Mapping[str, object], port: int | None

@@ -48,11 +48,11 @@ class Machine:
         threading.Thread(target=run, daemon=True).start()
 
     def watch(self, say: Callable[[str], None]) -> None:
-        """Wait to be stopped. A part that dies takes the rest down, with its cause."""
+        """Wait to be stopped. A part that stays dead takes the rest down, with its cause."""
         told = None
         while True:
             for server in self.servers:
-                server.require_running()
+                server.supervise()
             for chore in filter(Future.done, self._chores):
                 chore.result()
             if self.job.has_ended():

@@ -77,6 +77,7 @@ class Server:
     url: str = ""
     ready: Callable[[], bool] | None = None  # Asked once the port is open.
     environment: Mapping[str, str] = field(default_factory=dict)
+    restarts: bool = False  # Whether `supervise` starts it again when it has crashed.
     _process: subprocess.Popen[bytes] = field(init=False, repr=False)
 
     def __enter__(self) -> Self:
@@ -124,6 +125,13 @@ class Server:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         self._process.wait()
+
+    def supervise(self) -> None:
+        """Call it from a thread that lasts: what it starts again ends with that thread."""
+        if self.restarts and (self._process.poll() or 0) < 0:  # Ended by a signal.
+            self.kill()
+            self.start()
+        self.require_running()
 
     def require_running(self) -> None:
         if (status := self._process.poll()) is not None:

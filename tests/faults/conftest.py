@@ -3,7 +3,9 @@
 The broker speaks SASL over TLS and Redis wants a password, so every scenario tests those too.
 """
 
-from contextlib import ExitStack
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -37,6 +39,10 @@ def servers(tmp_path_factory, clickhouse, secure_broker):  # noqa: F811
     with ExitStack() as running:
         start = running.enter_context
         ports = {"first": metrics_port, "second": free_port()}
+        task_managers = [
+            flink.task_manager(1, name, {"metrics.reporter.prometheus.port": port})
+            for name, port in ports.items()
+        ]
         yield Servers(
             broker=secure_broker[0],
             security=secure_broker[1],
@@ -44,12 +50,28 @@ def servers(tmp_path_factory, clickhouse, secure_broker):  # noqa: F811
             redis=start(redis_server(folder / "redis", password="open-sesame")),
             flink_url=flink.url,
             job_manager=start(flink.job_manager()),
-            task_managers=[
-                start(flink.task_manager(1, name, {"metrics.reporter.prometheus.port": port}))
-                for name, port in ports.items()
-            ],
+            task_managers=start(supervised([*map(start, task_managers)])),
             metrics_ports=list(ports.values()),
         )
+
+
+@contextmanager
+def supervised(daemons):
+    """As docs/operations.md tells ops to run them."""
+    closing = threading.Event()
+
+    def supervise():
+        while not closing.wait(0.5):
+            for daemon in daemons:
+                daemon.supervise()
+
+    with ThreadPoolExecutor() as meanwhile:
+        supervisor = meanwhile.submit(supervise)
+        try:
+            yield daemons
+        finally:
+            closing.set()
+    supervisor.result()
 
 
 @pytest.fixture

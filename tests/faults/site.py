@@ -45,7 +45,10 @@ class Servers:
         return [p for p in below if "python" in p.name()]
 
     def metric(self, name):
-        pages = (urlopen(f"http://{LOOPBACK}:{port}/metrics").read() for port in self.metrics_ports)
+        pages = []
+        for port in self.metrics_ports:
+            with suppress(OSError):  # Its TaskManager is starting again.
+                pages.append(urlopen(f"http://{LOOPBACK}:{port}/metrics").read())
         found = re.findall(rf"(?m)^flink_\w+_{name}\{{.*\}} (\S+)$", b"".join(pages).decode())
         return sum(map(float, found)) if found else None
 

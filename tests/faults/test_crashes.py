@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from tests.support.servers import eventually
-from udfs.errors import UserError
 
 pytestmark = pytest.mark.faults
 
@@ -34,23 +33,12 @@ def test_killing_each_part_in_turn(site, servers, story):
 
     def kill_task_manager():
         os.kill(servers.task_managers[0].pid, signal.SIGKILL)
-        restart(servers.task_managers[0])
 
     def kill_python_worker():
         max(servers.python_workers(), key=lambda worker: worker.memory_info().rss).kill()
 
     def await_recovery(restarts):
-        """A TaskManager can abort in RocksDB as its tasks fail. A supervisor would restart it."""
-
-        def has_recovered():
-            for task_manager in servers.task_managers:
-                try:
-                    task_manager.require_running()
-                except UserError:
-                    restart(task_manager)
-            return len(job.failures()) > restarts and job.is_working()
-
-        eventually(has_recovered)
+        eventually(lambda: len(job.failures()) > restarts and job.is_working())
 
     site.feed(story.minutes(0, 8))
     for first, fault in (8, kill_task_manager), (14, kill_python_worker):
