@@ -10,7 +10,9 @@ from jobs.cluster import flink
 from jobs.environment import environment_with
 
 # The JVM only passes bytes along here. Its optimising compiler would cost more than it saves.
-LIGHT_JVM = "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Xss1m -Xms1g -Xmn384m"
+LIGHT_JVM = (
+    "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:+UseTransparentHugePages -Xms1500m -Xmn512m"
+)
 
 
 def embedded_flink(

@@ -6,7 +6,7 @@ snapshot is taken once the journal has outgrown the last.
 """
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -27,6 +27,8 @@ from udfs.parcels import Parcel
 STATE_FORMAT = 2
 _LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
 _SMALLEST_JOURNAL = 8 << 20  # Bytes.
+
+Unpack = Callable[[int, bytes], Parcel]  # From a shard, and what was sent to it.
 
 
 def bytes_type() -> Any:
@@ -101,8 +103,10 @@ class _Shard:
 class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
     """Parcels leave by a side output for each stage that takes them; updates by the main one."""
 
-    def __init__(self, stage: Stage, settings: JobSettings, keys: Sequence[int]) -> None:
-        self._stage, self._settings, self._keys = stage, settings, keys
+    def __init__(
+        self, stage: Stage, settings: JobSettings, keys: Sequence[int], unpack: Unpack
+    ) -> None:
+        self._stage, self._settings, self._keys, self._unpack = stage, settings, keys, unpack
 
     def open(self, runtime: Any) -> None:
         tune_for_batches()
@@ -119,7 +123,7 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
 
     def process_element(self, packed: bytes, context: Any) -> None:
         shard = self._shard(context)
-        parcel = Parcel.unpack(self._keys.index(context.get_current_key()), bytes(packed))
+        parcel = self._unpack(self._keys.index(context.get_current_key()), packed)
         admitted = shard.inbox.admit(parcel)
         self._journal.add(packed if admitted is parcel else admitted.pack())
         shard.journal_bytes += len(packed)
@@ -167,7 +171,7 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         self._mark(done)
         inbox = Inbox(number, self._stage.make(number, self._settings))
         snapshot, journal = self._snapshot.value(), [bytes(p) for p in self._journal.get()]
-        inbox.restore(snapshot, journal, done)
+        inbox.restore(snapshot, [self._unpack(number, packed) for packed in journal], done)
         return _Shard(inbox, len(snapshot or b""), sum(map(len, journal)), len(journal))
 
     def _mark(self, done: int) -> None:

@@ -1,4 +1,7 @@
-"""Files through the job, on an embedded Flink."""
+"""Files through the job, on an embedded Flink.
+
+The source and the sink pass references to files, since the JVM has no use for the bytes.
+"""
 
 import tempfile
 from collections.abc import Generator, Iterable, Sequence
@@ -9,17 +12,23 @@ from pathlib import Path
 import msgspec
 import polars as pl
 from pyflink.common import Row, Types
-from pyflink.datastream import DataStream
+from pyflink.datastream import DataStream, StreamExecutionEnvironment
+from pyflink.table import Schema, TableDescriptor
 
 from jobs.allocation import tune_for_batches
 from jobs.dataflow import JobSettings
 from jobs.embedded import embedded_flink
 from jobs.graph import job_options, trend_updates
+from jobs.operators import addressed_type, shard_keys
 from jobs.progress import progress_bar, unsorted_posts
-from jobs.spool import read_spool, write_spool
+from jobs.spool import Spool
+from jobs.tables import in_one_subtask
 from udfs.clock import SECONDS_PER_TICK
 from udfs.errors import UserError
 from udfs.ranking.board import Update
+
+# Watermarks pass only between bundles, so this bounds what a long replay holds in memory.
+_TICKETS_A_BUNDLE = 8
 
 
 def replay_files(
@@ -37,11 +46,10 @@ def replay(
     if parallelism > shards:
         raise UserError(f"parallelism is {parallelism}, but counting.shards is only {shards}")
     with tempfile.TemporaryDirectory(prefix="groundswell-", ignore_cleanup_errors=True) as scratch:
-        spool = Path(scratch, "spool")
-        spool.touch()
+        spool = Spool(Path(scratch))
         with ThreadPoolExecutor() as meanwhile:
             job = meanwhile.submit(_plan, spool, settings, parallelism)
-            ticks = write_spool(batches, spool, settings)
+            ticks = spool.write(batches, settings)
         with progress_bar() as progress, job.result().execute_and_collect("replay") as results:
             task = progress.add_task("Replaying", total=len(ticks))
             for path in map(Path, results):
@@ -51,10 +59,32 @@ def replay(
                 yield update
 
 
-def _plan(spool: Path, settings: JobSettings, parallelism: int) -> DataStream:
-    env = embedded_flink(parallelism, spool.parent, job_options(settings))
-    updates = trend_updates(read_spool(env, spool, settings.counting.shards), settings)
-    return updates.map(partial(_hand_over, spool.parent), Types.STRING())
+def _plan(spool: Spool, settings: JobSettings, parallelism: int) -> DataStream:
+    scratch = spool.schedule.parent
+    paced = {"python.fn-execution.bundle.size": str(_TICKETS_A_BUNDLE)}
+    env = embedded_flink(parallelism, scratch, job_options(settings) | paced)
+    tickets = _tickets(env, spool, settings.counting.shards)
+    updates = trend_updates(tickets, settings, spool.parcel)
+    return updates.map(partial(_hand_over, scratch), Types.STRING())
+
+
+def _tickets(env: StreamExecutionEnvironment, spool: Spool, shards: int) -> DataStream:
+    schema = (
+        Schema.new_builder()
+        .column("complete_ms", "BIGINT")
+        .column("shard", "INT")
+        .column("ticket", "STRING")
+        .column_by_expression("complete", "TO_TIMESTAMP_LTZ(complete_ms, 3)")
+        .watermark("complete", "complete")
+    )
+    table = TableDescriptor.for_connector("filesystem").format("csv").schema(schema.build())
+    table.option("path", spool.schedule.as_uri())
+    with in_one_subtask(env) as tables:
+        tables.create_temporary_table("schedule", table.build())
+        addressed = tables.sql_query(f"""
+            SELECT ARRAY{shard_keys(shards)}[shard + 1] AS f0, CAST(ticket AS BYTES) AS f1
+            FROM schedule""")
+        return tables.to_append_stream(addressed, addressed_type())
 
 
 def _hand_over(folder: Path, addressed: Row) -> str:

@@ -44,13 +44,13 @@ class Inbox:
         saved = msgspec.msgpack.encode([self._step.save(), [p.pack() for p in self._waiting]])
         return bytes(lz4.block.compress(saved))
 
-    def restore(self, snapshot: bytes | None, journal: Iterable[bytes], done: int) -> None:
-        """From what `save` gave, and the packed parcels that were admitted since."""
+    def restore(self, snapshot: bytes | None, journal: Iterable[Parcel], done: int) -> None:
+        """From what `save` gave, and the parcels that were admitted since."""
         waiting: list[bytes] = []
         if snapshot:
             saved, waiting = msgspec.msgpack.decode(lz4.block.decompress(snapshot))
             self._step.restore(saved)
-        self._waiting = [Parcel.unpack(self._shard, packed) for packed in (*waiting, *journal)]
+        self._waiting = [*(Parcel.unpack(self._shard, packed) for packed in waiting), *journal]
         for _ in self.work(done):
             pass  # This output was sent before the checkpoint.
         self.done = done

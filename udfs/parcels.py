@@ -42,7 +42,9 @@ class Parcel(NamedTuple):
 
     @classmethod
     def unpack(cls, shard: int, packed: bytes) -> "Parcel":
-        return cls(Cargo(packed[0]), shard, unpack_rows(lz4.block.decompress(packed[1:])))
+        return cls(
+            Cargo(packed[0]), shard, unpack_rows(lz4.block.decompress(memoryview(packed)[1:]))
+        )
 
 
 Delivery = Mapping[Cargo, pl.DataFrame]

@@ -1,15 +1,15 @@
 """Files of JSON: a record a line, an array, or indented objects."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from jobs.reading.documents import objects_of
 from jobs.reading.pool import ParserPool, Records
-from jobs.reading.source import Source, lines_of
+from jobs.reading.source import Source, is_utf8, lines_of
+from jobs.reading.stretches import BATCH_BYTES, can_be_cut, stretches_of
 from udfs.posts.batch import Parsed
 
-_BATCH_RECORDS = 8000
-_BATCH_BYTES = 8 << 20
 _START = re.compile(rb'(?:(?://|#|```).*\n)*\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)')
 _RUN_TOGETHER = re.compile(rb'\}\s*\{"')
 _WHOLE_LINE = re.compile(rb'\{\s*".*\}\s*')
@@ -20,10 +20,12 @@ def is_json(head: bytes) -> bool:
 
 
 def read_json(source: Source, encoding: str, pool: ParserPool) -> Iterator[Parsed]:
-    longest = pool.parser.settings.max_record_bytes
-    by_line = _is_a_record_a_line(next(source.utf8(encoding)))
-    split = _numbered_lines if by_line else objects_of
-    return pool.parse(_batched(split(source.utf8(encoding), longest)))
+    longest, head = pool.parser.settings.max_record_bytes, next(source.utf8(encoding))
+    if not _is_a_record_a_line(head):
+        return _read_objects(source.utf8(encoding), longest, pool)
+    if is_utf8(encoding) and can_be_cut(source, head):
+        return _read_lines(stretches_of(source, longest), pool)
+    return _read_lines(_batched(lines_of(source.utf8(encoding), longest)), pool)
 
 
 def _is_a_record_a_line(head: bytes) -> bool:
@@ -37,22 +39,36 @@ def _is_a_record_a_line(head: bytes) -> bool:
     return whole[0] or 2 * sum(whole) >= len(lines)
 
 
-def _numbered_lines(blocks: Iterator[bytes], longest: int) -> Iterator[Records]:
+def _read_lines(batches: Iterator[Records], pool: ParserPool) -> Iterator[Parsed]:
     first = 1
-    for lines in lines_of(blocks, longest):
-        yield Records(range(first, first + len(lines)), lines)
-        first += len(lines)
+    for parsed, count in pool.parse(batches):
+        yield _placed(parsed, range(first, first + count))
+        first += count
 
 
-def _batched(pieces: Iterator[tuple[Sequence[int], list[bytes]]]) -> Iterator[Records]:
-    lines: list[int] = []
+def _read_objects(blocks: Iterator[bytes], longest: int, pool: ParserPool) -> Iterator[Parsed]:
+    lines = deque[int]()
+
+    def objects() -> Iterator[list[bytes]]:
+        for own_lines, found in objects_of(blocks, longest):
+            lines.extend(own_lines)
+            yield found
+
+    for parsed, count in pool.parse(_batched(objects())):
+        yield _placed(parsed, [lines.popleft() for _ in range(count)])
+
+
+def _placed(parsed: Parsed, lines: Sequence[int]) -> Parsed:
+    return parsed._replace(rejects=[(lines[at], why) for at, why in parsed.rejects])
+
+
+def _batched(pieces: Iterator[list[bytes]]) -> Iterator[Records]:
     records: list[bytes] = []
     size = 0
-    for more_lines, more_records in pieces:
-        lines += more_lines
-        records += more_records
-        size += sum(map(len, more_records))
-        if len(records) >= _BATCH_RECORDS or size >= _BATCH_BYTES:
-            yield Records(lines, records)
-            lines, records, size = [], [], 0
-    yield Records(lines, records)
+    for more in pieces:
+        records += more
+        size += sum(map(len, more))
+        if size >= BATCH_BYTES:
+            yield records
+            records, size = [], 0
+    yield records

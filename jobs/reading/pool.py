@@ -5,12 +5,11 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cached_property
 from itertools import islice
 from multiprocessing.process import BaseProcess
-from typing import NamedTuple
 
 from jobs.allocation import tune_for_batches
 from udfs.parcels import pack_rows, unpack_rows
@@ -22,13 +21,8 @@ from udfs.posts.settings import InputSettings
 BATCHES_ALONE = 12  # A file with no more is read in less time than a process takes to start.
 _WAITING_FOR_EACH = 3
 
-
-class Records(NamedTuple):
-    lines: Sequence[int]  # Where each is in its file.
-    texts: list[bytes]
-
-
-_Packed = tuple[bytes, list[tuple[int, str]], int]  # A `Parsed`. Frames are slow to pickle.
+Records = Iterable[bytes]  # They can be pickled, and gone through more than once.
+_Packed = tuple[bytes, list[tuple[int, str]], int, int]  # Frames are slow to pickle.
 
 
 class ParserPool:
@@ -38,13 +32,13 @@ class ParserPool:
         self.parser = Parser(settings, places)
         self._places, self._processes = places, processes
 
-    def parse(self, batches: Iterable[Records]) -> Iterator[Parsed]:
-        """Rejects are given by their lines in the file."""
+    def parse(self, batches: Iterable[Records]) -> Iterator[tuple[Parsed, int]]:
+        """What each batch gave, and how many records it had."""
         batches, waiting = iter(batches), deque[tuple[Records, Future[_Packed | None]]]()
         for records in islice(batches, BATCHES_ALONE if self._processes > 1 else None):
             yield self._finished(records)
         for records in batches:
-            waiting.append((records, self._executor.submit(_parse, records.texts)))
+            waiting.append((records, self._executor.submit(_parse, records)))
             if len(waiting) > _WAITING_FOR_EACH * self._processes:
                 yield self._finished(*waiting.popleft())
         while waiting:
@@ -54,12 +48,13 @@ class ParserPool:
         if "_executor" in vars(self):
             self._executor.shutdown(cancel_futures=True)
 
-    def _finished(self, records: Records, work: Future[_Packed | None] | None = None) -> Parsed:
+    def _finished(
+        self, records: Records, work: Future[_Packed | None] | None = None
+    ) -> tuple[Parsed, int]:
         if work and (packed := work.result()):
-            parsed = Parsed(unpack_rows(packed[0]), *packed[1:])
-        else:
-            parsed = self.parser.parse(records.texts)
-        return parsed._replace(rejects=[(records.lines[at], why) for at, why in parsed.rejects])
+            posts, rejects, skipped, count = packed
+            return Parsed(unpack_rows(posts), rejects, skipped), count
+        return self.parser.parse(texts := list(records)), len(texts)
 
     @cached_property
     def _executor(self) -> ProcessPoolExecutor:
@@ -84,9 +79,11 @@ def _end_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def _parse(texts: list[bytes]) -> _Packed | None:
+def _parse(records: Records) -> _Packed | None:
     """None if it is left to the one parser that has seen the file from its start."""
-    parsed = None if _parser.goes_by_earlier_lines else _parser.parse(texts)
-    if parsed is None or _parser.goes_by_earlier_lines:
+    if _parser.goes_by_earlier_lines:
         return None
-    return pack_rows(parsed.posts), parsed.rejects, parsed.skipped
+    posts, rejects, skipped = _parser.parse(texts := list(records))
+    return (
+        None if _parser.goes_by_earlier_lines else (pack_rows(posts), rejects, skipped, len(texts))
+    )

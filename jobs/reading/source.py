@@ -66,10 +66,14 @@ class Source:
     def utf8(self, encoding: str) -> Iterator[bytes]:
         """Blocks with no byte-order mark. Bytes that are already meant as UTF-8 go unchecked."""
         blocks = self.blocks()
-        if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig", "ascii"):
+        if not is_utf8(encoding):
             blocks = (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
         yield next(blocks, b"").removeprefix(codecs.BOM_UTF8)
         yield from blocks
+
+
+def is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
 
 
 def _is_mostly_utf8(evidence: bytes) -> bool:

@@ -48,9 +48,8 @@ def test_flink_gives_the_boards_that_the_steps_alone_do(simulated, parallelism, 
 
 def test_every_step_has_the_parallelism_that_was_asked_for(tmp_path):
     program = f"""
-        from jobs.replay import JobSettings, Path, _plan
-        spool = Path({str(tmp_path / "spool")!r})
-        spool.touch()
+        from jobs.replay import JobSettings, Path, Spool, _plan
+        spool = Spool(Path({str(tmp_path)!r}))
         print(_plan(spool, JobSettings.load(), 3).get_execution_environment().get_execution_plan())
     """
     plan = json.loads(subprocess.check_output([sys.executable, "-c", dedent(program)]))

@@ -63,7 +63,7 @@ class Crashing:
 
     def work(self, parcels, until):
         self._chance.shuffle(parcels)
-        self._journal += [self._inbox.admit(parcel).pack() for parcel in parcels]
+        self._journal += [self._inbox.admit(parcel) for parcel in parcels]
         if self._chance.random() < 0.4:
             done, self._inbox = self._inbox.done, self._fresh()
             self._inbox.restore(self._snapshot, self._journal, done)

@@ -1,16 +1,13 @@
 """Whatever order posts come in, the spool has each in its tick, and before its watermark."""
 
-from base64 import b64decode
-
 import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jobs.dataflow import JobSettings
 from jobs.reading.order import in_time_order
-from jobs.spool import write_spool
+from jobs.spool import Spool
 from udfs.clock import MS_PER_TICK
-from udfs.parcels import Parcel
 from udfs.posts.record import POSTS, Kind
 
 SETTINGS = JobSettings.load()
@@ -26,13 +23,14 @@ def records(rows):
     return pl.DataFrame(posts, POSTS)
 
 
-def spooled(frame, path, frame_rows):
+def spooled(frame, folder, frame_rows):
     """Each record's tick, and the most records that ever wait for a watermark."""
-    span = write_spool(frame.iter_slices(2), path, SETTINGS, frame_rows)
+    spool = Spool(folder)
+    span = spool.write(frame.iter_slices(2), SETTINGS, frame_rows)
     ticks, complete, most_waiting = {}, 0, 0
-    for line in path.read_bytes().splitlines():
-        watermark, shard, packed = line[:15], line[15:18], line[18:]
-        own = dict(Parcel.unpack(int(shard), b64decode(packed)).rows["id", "tick"].rows())
+    for line in spool.schedule.read_bytes().splitlines():
+        watermark, shard, ticket = line.split(b",")
+        own = dict(spool.parcel(int(shard), ticket).rows["id", "tick"].rows())
         assert min(own.values()) >= complete
         assert own.keys().isdisjoint(ticks)
         ticks |= own
@@ -48,11 +46,11 @@ def test_ticks_are_those_of_the_sorted_posts(tmp_path_factory, rows, last, is_so
     rows = [*rows, (Kind.POST, last)]
     frame = records(sorted(rows, key=lambda row: row[1] or 0) if is_sorted else rows)
     ordered = pl.concat(in_time_order([frame])).select("id", pl.col("time") // MS_PER_TICK)
-    assert spooled(frame, tmp_path_factory.mktemp("spool") / "spool", 4)[0] == dict(ordered.rows())
+    assert spooled(frame, tmp_path_factory.mktemp("spool"), 4)[0] == dict(ordered.rows())
 
 
 def test_a_shuffled_file_does_not_pile_up_in_the_job(tmp_path):
     frame = records([(Kind.POST, 5000 * n) for n in range(1, 301)])
     for order in frame, frame.reverse(), frame.sample(fraction=1, shuffle=True, seed=0):
-        assert spooled(order, tmp_path / "spool", 20)[1] <= 22
-    assert [path.name for path in tmp_path.iterdir()] == ["spool"]
+        assert spooled(order, tmp_path, 20)[1] <= 22
+    assert {path.name for path in tmp_path.iterdir()} == {"spool", "schedule"}

@@ -1,5 +1,6 @@
 """Several processes read a file just as one does."""
 
+import gzip
 import json
 import multiprocessing
 
@@ -7,7 +8,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from jobs.reading import json_files
+from jobs.reading import stretches
 from jobs.reading.files import read_posts
 from jobs.reading.report import Report
 from jobs.simulator import twitter
@@ -28,7 +29,7 @@ def read(path, processes):
 
 @pytest.fixture
 def mixed(tmp_path, monkeypatch):
-    monkeypatch.setattr(json_files, "_BATCH_RECORDS", 1)  # A batch is then one block of the file.
+    monkeypatch.setattr(stretches, "BATCH_BYTES", 200_000)
     posts = pl.concat(Simulation(Plan(rate=10, seconds=900)).frames())
     lines = native.lines(posts) + twitter.lines(posts)
     lines[-2000] = b"{broken"
@@ -51,6 +52,22 @@ def test_posts_and_faults_are_the_same(mixed):
     assert told_shared == told_alone
     assert told_alone.bad == 1
     assert alone.filter(author="one")["time"].to_list() == [1_772_452_801_000] * 3
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_file_read_in_stretches_is_the_same_as_one_read_through(mixed, line_end):
+    lines = mixed.read_bytes().split(b"\n")
+    lines[3000] = b'{"text": "' + b"long " * 400_000 + b'"}'
+    lines[5000] = b""
+    content = line_end.join(lines)
+    mixed.write_bytes(content)
+    plain, told_plain = read(mixed, 1)
+    mixed.write_bytes(gzip.compress(content, 1))
+    packed, told_packed = read(mixed, 1)
+    assert_frame_equal(plain, packed)
+    assert told_plain.lines() == told_packed.lines()
+    assert "line 3001" in "".join(told_plain.lines())
+    assert f"line {len(lines) - 1999}" in "".join(told_plain.lines())
 
 
 def test_workers_end_with_the_reading(mixed):
