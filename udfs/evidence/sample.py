@@ -7,16 +7,22 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from udfs.clock import MINUTE
 from udfs.compiled import Array, compiled
 from udfs.evidence.witness import Witness, mentions_of
 
 _MOST = 100
 _RECENT = 32
+_LONGEST_REST = MINUTE
 
 
 class Sample(Struct, gc=False):
+    """A full sample of a real and steady surge has little new to tell, so it may rest."""
+
     by_account: dict[int, Witness] = {}  # Oldest first.
     news: int = 0  # Changes since it was last looked at.
+    stirred: int = 0  # When its surge last grew.
+    rests_until: int = 0
 
     def __len__(self) -> int:
         return len(self.by_account)
@@ -24,6 +30,17 @@ class Sample(Struct, gc=False):
     @property
     def has_much_news(self) -> bool:
         return bool(self.news) and 4 * self.news >= len(self.by_account)
+
+    def is_resting(self, tick: int) -> bool:
+        return tick < self.rests_until
+
+    def rest(self, tick: int) -> None:
+        """For as long as its surge has been steady, up to a limit."""
+        if len(self.by_account) >= _RECENT:
+            self.rests_until = tick + min(tick - self.stirred, _LONGEST_REST)
+
+    def stir(self, tick: int) -> None:
+        self.stirred = self.rests_until = tick
 
     def witnesses(self) -> list[Witness]:
         return list(self.by_account.values())
@@ -54,7 +71,7 @@ class Sample(Struct, gc=False):
             for key in witness.removal_keys():
                 if key in removals:
                     witness.remove(key, removals[key])
-                    self.news, found = self.news + _MOST, True
+                    self.news, self.rests_until, found = self.news + _MOST, 0, True
         return found
 
     def thin_out(self, oldest: int) -> None:

@@ -3,7 +3,6 @@
 What is read of many witnesses at once is packed in bytes, which join into an array in one call.
 """
 
-import struct
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -50,7 +49,8 @@ MENTION = np.dtype(
         ("is_first", np.bool_),  # Of its post's.
     ]
 )
-_TOPIC, _SPAN = struct.Struct("=q"), struct.Struct("=8xiH")
+
+Use = tuple[str, int, int]  # A post's text and given topics, and the start and end of one topic.
 
 
 class Witness(Struct, array_like=True, gc=False):
@@ -72,14 +72,6 @@ class Witness(Struct, array_like=True, gc=False):
     is_gone: bool = False
     deleted_soon: bool = False
 
-    def span_of(self, topic: int) -> tuple[int, int]:
-        start, length = _SPAN.unpack_from(self.mentions, self.mentions.index(_TOPIC.pack(topic)))
-        return start, start + length
-
-    def spelling_of(self, topic: int) -> str:
-        start, end = self.span_of(topic)
-        return (self.text + self.given)[start:end]
-
     def removal_keys(self) -> tuple[int, int, int]:
         return self.post, self.original, -self.account
 
@@ -95,6 +87,16 @@ def facts_of(witnesses: Sequence[Witness]) -> Array:
 
 def mentions_of(witnesses: Sequence[Witness]) -> Array:
     return np.frombuffer(b"".join([w.mentions for w in witnesses]), MENTION)
+
+
+def uses_of(topic: int, witnesses: Sequence[Witness]) -> list[Use]:
+    """Where each has `topic`, which it does exactly once."""
+    mentions = mentions_of(witnesses)
+    own = np.flatnonzero(mentions["topic"] == topic)
+    starts = mentions["start"][own]
+    ends = starts + mentions["length"][own]
+    texts = [w.text + w.given for w in witnesses]
+    return list(zip(texts, starts.tolist(), ends.tolist(), strict=True))
 
 
 def witnesses_in(rows: pl.DataFrame) -> list[Witness]:

@@ -33,9 +33,14 @@ def bar_to_joining(candidate: Candidate, assessor: Assessor) -> str | None:
 
 
 def _surges_by_itself(candidate: Candidate, assessor: Assessor) -> bool:
-    reading, borrowed = candidate.reading, _share_in_campaigns(candidate, assessor)
-    if candidate.story and not borrowed:
-        return True
+    if not candidate.story and not _is_enough(candidate, 0, assessor):
+        return False
+    borrowed = _share_in_campaigns(candidate, assessor)
+    return not borrowed or _is_enough(candidate, borrowed, assessor)
+
+
+def _is_enough(candidate: Candidate, borrowed: float, assessor: Assessor) -> bool:
+    reading = candidate.reading
     floor = reading.floor if borrowed or candidate.verdict == Verdict.MIXED else 0
     needed = max(floor, assessor.scoring.min_ratio * reading.normal_share * reading.posts)
     return reading.voices * min(candidate.organic_share, 1 - borrowed) >= needed

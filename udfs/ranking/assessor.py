@@ -37,10 +37,16 @@ class Assessor:
     def case(self, candidate: Candidate) -> Case:
         return self.court.case(candidate.topic, candidate.forgotten_at)
 
+    def is_due(self, candidate: Candidate, tick: int) -> bool:
+        is_resting = candidate.sample.is_resting(tick)
+        return not is_resting or candidate.verdict != self.court.verdict(candidate.topic)
+
     def assess(self, candidate: Candidate, tick: int) -> None:
         sample, case = candidate.sample, self.case(candidate)
         if len(sample) < self.scoring.rising_at * self.scoring.min_accounts:
             return
+        if case.is_vouched:
+            sample.rest(tick)
         if sample.has_much_news:
             sample.news = 0
             sample.thin_out(tick - 2 * max(SAMPLE_LIFE, candidate.span))

@@ -89,7 +89,8 @@ class Boards:
             changes.setdefault(region_id, set())
         for reading in news.readings:
             if reading.purpose == WATCHED:
-                self._region(reading.region).read(reading, self.editor.half_life)
+                if self._region(reading.region).read(reading, self.editor.half_life):
+                    self._court.stir(reading.topic, reading.tick)
                 changes[reading.region].add(reading.topic)
 
     def _hear(self, tick: int, news: News, changes: Changes) -> None:

@@ -65,6 +65,8 @@ class Candidate(Struct, gc=False):
             self.level, self.grew = reading.strength, reading.tick
         if reading.strength > heat:
             self.peak, self.peaked = reading.strength, reading.tick
+        if reading.tick in (self.grew, self.surged):
+            self.sample.stir(reading.tick)
 
     def heat(self, tick: int, half_life: float) -> float:
         return float(self.peak * 0.5 ** ((tick - self.peaked) / half_life))

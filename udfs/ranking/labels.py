@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from udfs.evidence.witness import Witness
+from udfs.evidence.witness import Use, Witness, uses_of
 from udfs.topics import languages, vocabulary
 from udfs.topics.breaks import as_written
 from udfs.topics.spelling import fold
@@ -36,15 +36,15 @@ class Label(Struct, gc=False):
 
 
 def label(topic: int, witnesses: Sequence[Witness]) -> Label:
-    forms = Counter[str]()
-    for form, uses in Counter([w.spelling_of(topic) for w in witnesses]).items():
-        forms[vocabulary.unstretched(form)] += uses
+    uses, forms = uses_of(topic, witnesses), Counter[str]()
+    for form, count in Counter([text[start:end] for text, start, end in uses]).items():
+        forms[_unstretched(form)] += count
     ranked = forms.most_common(4)
-    common = [form for form, uses in ranked if 10 * uses >= len(witnesses)] or [ranked[0][0]]
+    common = [form for form, count in ranked if 10 * count >= len(uses)] or [ranked[0][0]]
     language = Counter([w.language for w in witnesses]).most_common(1)[0][0]
     lang = languages.code_of(language)
     spellings = list(dict.fromkeys(map(as_written, common)))
-    sort = _sort_of(common[0], lang, topic, witnesses)
+    sort = _sort_of(common[0], lang, uses)
     is_name = sort >= Sort.TAG
     return Label(
         spellings,
@@ -58,13 +58,14 @@ def label(topic: int, witnesses: Sequence[Witness]) -> Label:
 
 
 _stem = lru_cache(maxsize=10_000)(fold)
+_unstretched = lru_cache(maxsize=10_000)(vocabulary.unstretched)
 
 
-def _sort_of(form: str, lang: str | None, topic: int, witnesses: Sequence[Witness]) -> Sort:
+def _sort_of(form: str, lang: str | None, uses: Sequence[Use]) -> Sort:
     if form[0] in "@＠":
-        return Sort.MENTION if _is_talked_about(topic, witnesses) else Sort.UNFIT
+        return Sort.MENTION if _is_talked_about(uses) else Sort.UNFIT
     plain, may_be_proper, is_ordinary = _by_dictionary(form, lang)
-    return Sort.PROPER if may_be_proper and _is_proper(topic, witnesses, is_ordinary) else plain
+    return Sort.PROPER if may_be_proper and _is_proper(uses, is_ordinary) else plain
 
 
 @lru_cache(maxsize=10_000)
@@ -83,24 +84,21 @@ def _by_dictionary(form: str, lang: str | None) -> tuple[Sort, bool, bool]:
     return Sort.UNFIT if is_unfit else plain, not all(is_grammar), starts_ordinary
 
 
-def _is_proper(topic: int, witnesses: Sequence[Witness], is_ordinary: bool) -> bool:
+def _is_proper(uses: Sequence[Use], is_ordinary: bool) -> bool:
     """Whether people give it capitals where neither a sentence's start nor shouting would."""
     capital = lower = 0
-    distinct = list({w.text: w for w in witnesses}.values())[-24:]
-    for witness in distinct:
-        form, before = (
-            witness.spelling_of(topic),
-            witness.text[: witness.span_of(topic)[0]].rstrip(),
-        )
+    distinct = list(dict.fromkeys(uses))[-24:]
+    for text, start, end in distinct:
+        form, before = text[start:end], text[:start].rstrip()
         is_in_sentence = bool(before) and before[-1] not in '.!?:"|'
-        if any(word.islower() for word in form.replace("-", " ").split()):
+        if any(map(str.islower, form.replace("-", " ").split())):
             lower += 1
         elif form.lower() != form and (not is_ordinary or (is_in_sentence and not form.isupper())):
             capital += 1
     return capital > lower * (1.2 if is_ordinary else 0.7) and 4 * capital >= len(distinct)
 
 
-def _is_talked_about(topic: int, witnesses: Sequence[Witness]) -> bool:
+def _is_talked_about(uses: Sequence[Use]) -> bool:
     """A handle at a post's start is only whom it answers or repeats."""
-    addressed = sum(bool(_ADDRESSEES.fullmatch(w.text[: w.span_of(topic)[0]])) for w in witnesses)
-    return 2 * addressed <= len(witnesses)
+    addressed = sum(bool(_ADDRESSEES.fullmatch(text[:start])) for text, start, _ in uses)
+    return 2 * addressed <= len(uses)

@@ -8,7 +8,7 @@ import regex
 from msgspec import Struct
 
 from udfs.categories.classifier import categorise
-from udfs.evidence.witness import Witness
+from udfs.evidence.witness import Use, Witness, uses_of
 from udfs.ranking.labels import Label, Sort
 from udfs.topics import entities, vocabulary
 from udfs.topics.breaks import WORD_BREAK, as_written
@@ -36,9 +36,10 @@ def gloss(topic: int, label: Label, witnesses: Sequence[Witness], tick: int, mod
     texts = [as_written(w.text) for w in distinct[-_CLASSIFIED_POSTS:]]
     parse = Parse()
     if label.lang in ("en", None) and label.sort not in (Sort.TAG, Sort.MENTION):
-        in_text = [w for w in distinct if w.span_of(topic)[1] <= len(w.text)]
+        uses = zip(distinct, uses_of(topic, distinct), strict=True)
+        in_text = [(w.text, start, end) for w, (_, start, end) in uses if end <= len(w.text)]
         if sample := sorted(in_text, key=_reads_as_prose)[-_PARSED_POSTS:]:
-            parse = entities.parse([(w.text[:400], *w.span_of(topic)) for w in sample], model)
+            parse = entities.parse([(text[:400], a, b) for text, a, b in sample], model)
     return Gloss(tick, len(witnesses), parse, categorise(label.spellings[0], texts))
 
 
@@ -46,7 +47,7 @@ def whole_name(topic: int, label: Label, witnesses: Sequence[Witness], parse: Pa
     if label.sort in (Sort.TAG, Sort.MENTION):
         return label.spellings[0]
     distinct = _distinct(witnesses)
-    spans = [(w.text + w.given, *w.span_of(topic)) for w in distinct]
+    spans = uses_of(topic, distinct)
     name = label.spellings[0]
     for _ in range((_MOST_WORDS if label.is_name else 2) - len(vocabulary.words_in(name))):
         if not (grown := _grow(spans, label, len(distinct), parse)):
@@ -60,11 +61,9 @@ def whole_name(topic: int, label: Label, witnesses: Sequence[Witness], parse: Pa
     return name
 
 
-def _grow(
-    spans: list[tuple[str, int, int]], label: Label, posts: int, parse: Parse
-) -> list[tuple[str, int, int]]:
+def _grow(spans: list[Use], label: Label, posts: int, parse: Parse) -> list[Use]:
     """The spans with one more word, if enough of them have the same word beside them."""
-    options: dict[str, list[tuple[str, int, int]]] = {}
+    options: dict[str, list[Use]] = {}
     for text, start, end in spans:
         if before := _WORD_BEFORE.search(text, max(start - 40, 0), start):
             options.setdefault(f"{before[0][:-1].casefold()}<", []).append(
@@ -104,5 +103,5 @@ def _distinct(witnesses: Sequence[Witness]) -> list[Witness]:
     return list({(w.text, w.given): w for w in witnesses}.values())
 
 
-def _reads_as_prose(witness: Witness) -> int:
-    return min(sum(word.islower() for word in witness.text.split()), 12)
+def _reads_as_prose(use: Use) -> int:
+    return min(sum(word.islower() for word in use[0].split()), 12)

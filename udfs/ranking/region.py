@@ -25,13 +25,15 @@ class Region(Struct):
     ended: list[Trend] = []  # Since the last board.
     last_empty: Status | None = None  # The status of the last board, if that had nothing on it.
 
-    def read(self, reading: Reading, half_life: float) -> None:
+    def read(self, reading: Reading, half_life: float) -> bool:
+        """Says whether the reading is of a surge that has just begun or grown."""
         candidate = self.candidates.get(reading.topic)
         if candidate is None:
             if len(self.candidates) >= _MOST_RISING and not reading.until:
-                return
+                return False
             candidate = self.candidates[reading.topic] = Candidate(reading.topic, reading)
         candidate.read(reading, half_life)
+        return bool(reading.until) and candidate.sample.stirred == reading.tick
 
     def members(self, story: Story) -> list[Candidate]:
         return [self.candidates[topic] for topic in story.topics]
@@ -43,7 +45,8 @@ class Region(Struct):
 
     def regroup(self, topics: set[int], tick: int, assessor: Assessor, half_life: float) -> None:
         """Assess those of `topics` that are candidates, and find each surging one its story."""
-        changed = [self.candidates[topic] for topic in sorted(topics & self.candidates.keys())]
+        heard_of = map(self.candidates.__getitem__, sorted(topics & self.candidates.keys()))
+        changed = [candidate for candidate in heard_of if assessor.is_due(candidate, tick)]
         to_check = [c for c in changed if c.story and c.sample.has_much_news]
         for candidate in changed:
             verdict = candidate.verdict
@@ -122,7 +125,7 @@ class Region(Struct):
 
     def _end(self, story: Story) -> None:
         for member in self.members(story):
-            member.story = 0
+            member.story = member.sample.rests_until = 0
             if member.label.sort > Sort.COMMON or member.topic == story.lead:
                 self.habits.note(member.topic, story.started, member.top)
         if story.shown and not story.is_held:

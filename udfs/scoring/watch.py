@@ -16,7 +16,8 @@ from udfs.scoring import surge
 from udfs.scoring.settings import ScoringSettings
 
 READING_HOURS = 25
-_FIRST_SAMPLE, _EARLY_SAMPLE, _LATER_SAMPLE = 64, 16, 3  # Posts asked for in one tick.
+_FIRST_SAMPLE, _EARLY_SAMPLE, _LATER_SAMPLE, _STEADY_SAMPLE = 64, 16, 3, 1  # Posts in one tick.
+_STEADY_AFTER = 5 * MINUTE
 SAMPLE_LIFE = 10 * MINUTE
 WATCHED, BUSY, TRACED = 0, 1, 2  # Why a reading was taken.
 _ACTIVITY_PERIOD = 5 * MINUTE
@@ -203,8 +204,11 @@ def _ask_for_posts(reading: Record, row: Record, horizon: int) -> None:
     if unasked > max(SAMPLE_LIFE, SPANS[horizon]):
         rate = _FIRST_SAMPLE / row["voices"][horizon]
     else:
-        is_early = reading["surprise"] >= 1 and (horizon == 0 or tick - row["surge_began"] < MINUTE)
-        rate = (_EARLY_SAMPLE if is_early else _LATER_SAMPLE) * SPANS[0] / row["voices"][0]
+        age = tick - row["surge_began"]
+        posts = _LATER_SAMPLE if age < _STEADY_AFTER else _STEADY_SAMPLE
+        if reading["surprise"] >= 1 and (horizon == 0 or age < MINUTE):
+            posts = _EARLY_SAMPLE
+        rate = posts * SPANS[0] / row["voices"][0]
     reading["sample_since"] = tick + 1 - min(unasked, 2 * SPANS[horizon])
     reading["sample_rate"] = min(rate, 1.0)
     row["summoned"] = tick

@@ -63,6 +63,12 @@ class Court:
         case.is_worldwide |= is_worldwide
         self._news.add(topic)
 
+    def verdict(self, topic: int) -> Verdict:
+        return case.verdict if (case := self.docket.cases.get(topic)) else Verdict.UNSURE
+
+    def stir(self, topic: int, tick: int) -> None:
+        self.case(topic, tick).sample.stir(tick)
+
     def remove(self, removals: dict[int, int], topics: set[int]) -> None:
         cases = self.docket.cases
         self._news.update(t for t in topics if t in cases and cases[t].sample.remove(removals))
@@ -73,13 +79,14 @@ class Court:
         changed = set()
         for topic in sorted(self._news | waited):
             case = self.docket.cases[topic]
-            is_due = case.verdict == Verdict.UNSURE or case.sample.has_much_news
-            if topic not in waited and topic not in local:
-                case.sample.keep_bounded(tick - _SAMPLE_SPAN)
-            elif is_due or topic in waited:
+            has_news = case.sample.has_much_news and not case.sample.is_resting(tick)
+            is_due = has_news or case.verdict == Verdict.UNSURE
+            if topic in waited or (is_due and topic in local):
                 before = case.verdict
                 self._judge(topic, case, tick)
                 changed |= {topic} if case.verdict != before else set()
+            else:
+                case.sample.keep_bounded(tick - _SAMPLE_SPAN)
         self._news.clear()
         return changed
 
@@ -122,6 +129,8 @@ class Court:
         if len(witnesses) < 0.6 * self.fewest_accounts:
             return
         case.sample.news = 0
+        if case.is_vouched:
+            case.sample.rest(tick)
         if len(witnesses) >= self.fewest_accounts:
             case.opened = case.opened or tick
         ring = self.in_ring_before(min(case.opened or tick, witnesses[0].posted))
