@@ -1,6 +1,8 @@
 import os
 import re
+import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from jobs.cluster.rest import Cluster, root_cause
 from jobs.cluster.saved import SavedState, require_restorable
 from jobs.settings import table_named
 from jobs.stack.process import LOOPBACK, Server, free_port
-from tests.support.servers import groundswell
+from tests.support.servers import eventually, groundswell
 from udfs.counting.settings import CountingSettings
 from udfs.errors import UserError
 
@@ -66,6 +68,15 @@ def test_a_server_that_cannot_start_says_why(tmp_path):
     server = Server(name="it", command=command, log=tmp_path / "log", port=free_port())
     with pytest.raises(UserError, match=r"(?s)it stopped with status 1.*no room"):
         server.start()
+
+
+@pytest.mark.parametrize("restarts", [True, False])
+def test_a_crashed_server_is_started_again_or_reported(tmp_path, restarts):
+    command = ["sleep", "600"]
+    with Server(name="it", command=command, log=tmp_path / "log", restarts=restarts) as server:
+        os.kill(crashed := server.pid, signal.SIGKILL)
+        with nullcontext() if restarts else pytest.raises(UserError, match="status -9"):
+            eventually(lambda: server.supervise() or server.pid != crashed, 10)
 
 
 def test_compose_opens_only_loopback_and_has_no_secret_of_its_own():

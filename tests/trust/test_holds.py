@@ -74,6 +74,18 @@ def test_a_deleted_post_leaves_context_and_top_posts():
     assert gone.id not in {post.id for post in trend.detail.posts}
 
 
+def test_a_deletion_is_not_kept_waiting_by_a_steady_surge():
+    stream = Stream()
+    posts = {post.id: post for post in stream.surge("#Zorvath", 700, accounts=1100, seconds=1100)}
+    for second in range(1300, 1700, 70):  # Once in each tick of a minute's rest.
+        boards = [board for board in stream.boards() if board.as_of <= NOON + second]
+        details = [t.detail for board in boards for t in board.trends if t.detail]
+        shown = posts[details[-1].posts[0].id]
+        stream.notice(second, Kind.DELETE, id=shown.id, author=shown.author)
+        (trend,) = at(stream.boards(), second + 10).trends
+        assert shown.id not in [quote.id for quote in trend.detail.posts]
+
+
 def test_the_part_of_a_ring_that_left_its_posts_up_is_no_alibi_next_time():
     stream = Stream(seconds=2400)
     for n, post in enumerate(stream.surge("#Zorvath", 900, accounts=200, seconds=60)):
