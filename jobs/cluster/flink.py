@@ -32,4 +32,5 @@ def environment(scratch: Path) -> dict[str, str]:
         "FLINK_CONF_DIR": os.environ.get("FLINK_CONF_DIR", str(CONF)),
         "FLINK_LOG_DIR": str(scratch),
         "FLINK_PID_DIR": str(scratch),
+        "MALLOC_ARENA_MAX": "1",  # A worker's many threads then reuse each other's buffers.
     }
