@@ -34,21 +34,23 @@ def peer(stream: Stream) -> Run:
 
 
 def main(plan: Plan) -> None:
-    streams = {form: Stream(form, plan) for form in ("native", "twitter")}
-    start_up = {way: way(streams["native"].start_up).seconds for way in (job, peer)}
-    runs = {(form, way): way(stream) for form, stream in streams.items() for way in (job, peer)}
-    runs["hot", job] = job(Stream("native", replace(plan, hot_share=0.5)))
-    rates = {key: rate_of(*run, start_up[key[1]]) for key, run in runs.items()}
-    ratios = {form: rates[form, job] / rates[form, peer] for form in streams}
-    table(
-        f"From files: {runs['native', job].posts:,} posts over {plan.seconds // 60} minutes",
-        ["format", "job, posts/s", "peer, posts/s", "ratio"],
-        (
-            [f, f"{rates[f, job]:,.0f}", f"{rates[f, peer]:,.0f}", f"{ratios[f]:.2f}"]
-            for f in streams
-        ),
-    )
-    print(f"  Start-up, left out: {start_up[job]:.1f} s and {start_up[peer]:.1f} s")
-    target(f"{GOAL}x the peer in both formats", all(ratio >= GOAL for ratio in ratios.values()))
-    hot = rates["hot", job] / rates["native", job]
+    """Each result is printed as it comes, since they take a quarter of an hour each."""
+    start_up = {way: way(Stream("native", plan).start_up).seconds for way in (job, peer)}
+    print(f"Start-up, left out: {start_up[job]:.1f} s, and the peer's {start_up[peer]:.1f} s")
+
+    def compare(form: str) -> float:
+        runs = {way: way(Stream(form, plan)) for way in (job, peer)}
+        ours, theirs = (rate_of(*run, start_up[way]) for way, run in runs.items())
+        table(
+            f"From files: {runs[job].posts:,} posts over {plan.seconds // 60} minutes",
+            ["format", "job, posts/s", "peer, posts/s", "ratio"],
+            [[form, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}"]],
+        )
+        target(f"{GOAL}x the peer", ours >= GOAL * theirs)
+        sys.stdout.flush()
+        return ours
+
+    usual = compare("native")
+    hot = rate_of(*job(Stream("native", replace(plan, hot_share=0.5))), start_up[job]) / usual
     target(f"one hashtag in half of the posts is no slower: {hot:.2f}x the rate", hot >= 0.95)
+    compare("twitter")
