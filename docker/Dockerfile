@@ -26,6 +26,7 @@ COPY --from=build /opt/groundswell /opt/groundswell
 COPY --from=build --chown=groundswell /var/cache/groundswell /var/cache/groundswell
 ENV FLINK_CONF_DIR=/opt/groundswell/lib/python3.11/site-packages/flink-conf \
     FLINK_LOG_DIR=/tmp \
+    MALLOC_ARENA_MAX=1 \
     GROUNDSWELL_FLINK__STATE=/var/lib/groundswell/state \
     GROUNDSWELL_MODERATION__LOG=/var/lib/groundswell/decisions/decisions.jsonl
 USER groundswell

@@ -64,16 +64,21 @@ class Job:
         vertices = self.ask()["vertices"]
         return bool(vertices) and all(vertex["status"] == "RUNNING" for vertex in vertices)
 
+    def has_output(self) -> bool:
+        """Whether anything has come through every step."""
+        vertices = self.ask()["vertices"]
+        return bool(vertices) and vertices[-1]["metrics"]["read-records"] > 0
+
     def status(self) -> str:
         return str(self.ask("/status")["status"])
 
     def has_ended(self) -> bool:
         return self.status() in ENDED
 
-    def watch(self, until: Callable[[], bool]) -> None:
+    def watch(self, until: Callable[[], bool], longest_seconds: float = math.inf) -> None:
         """Wait for something to come true. If the job fails first, raise its cause."""
-        known = len(self.failures())
-        while not until():
+        known, deadline = len(self.failures()), time.monotonic() + longest_seconds
+        while not until() and time.monotonic() < deadline:
             if len(failures := self.failures()) > known:
                 raise UserError(f"the job failed: {failures[0]}")
             if self.has_ended() and not until():

@@ -44,14 +44,15 @@ class SavedState:
             shutil.rmtree(self._folder / job_id, ignore_errors=True)
 
 
-def require_restorable(location: str, counting: CountingSettings) -> None:
-    """Refuse before anything is started, where we can. The job checks again, in any case."""
+def require_restorable(location: str, counting: CountingSettings) -> bool:
+    """Refuse before anything is started. Returns False if only the job will be able to tell."""
     if (saved := local_path(location)) is None:
-        return
+        return False
     if not (saved / "_metadata").is_file():
         raise UserError(f"{saved} is not a savepoint or a checkpoint: it has no _metadata")
     if (note := saved.parent / NOTE).is_file():
         counting.require_same(json.loads(note.read_text()))
+    return note.is_file()
 
 
 def local_path(location: str) -> Path | None:

@@ -27,6 +27,8 @@ from sinks.history.settings import HistorySettings
 from udfs.counting.settings import CountingSettings
 from udfs.errors import UserError
 
+_SECONDS_FOR_A_FIRST_RECORD = 90
+
 
 def live_job(cluster: FlinkSettings) -> Job | None:
     return Cluster(cluster.url).running(job_name(load(KafkaSettings), Order()))
@@ -36,8 +38,7 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
     """Return once the job has taken a checkpoint. If it fails before that, it is cancelled."""
     kafka, counting = load(KafkaSettings), JobSettings.load().counting
     order, saved = Order(Onwards(since)), SavedState(cluster.state, kafka.topic)
-    if restore:
-        require_restorable(restore, counting)
+    is_checked = not restore or require_restorable(restore, counting)
     if twin := live_job(cluster):
         raise UserError(f"job {twin.id} is reading {kafka.topic} already: `groundswell stop` it")
     create_topics(kafka)
@@ -49,10 +50,10 @@ def start_live(cluster: FlinkSettings, restore: str | None, since: int | None = 
     options = {"execution.checkpointing.dir": saved.url} | _recovery(restore)
     job = launch(cluster, order, options, job_id)
     try:
+        if not is_checked:  # A step checks its state at its first record, if one comes.
+            job.watch(job.has_output, _SECONDS_FOR_A_FIRST_RECORD)
         job.watch(job.is_working)
         job.checkpoint()
-        if restore:  # A step opens its state at its first record, which that one may have outrun.
-            job.checkpoint()
     except UserError as error:
         cause = job.failures()[-1:]
         job.cancel()
