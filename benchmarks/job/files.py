@@ -47,7 +47,6 @@ def main(plan: Plan) -> None:
             [[form, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}"]],
         )
         target(f"{GOAL}x the peer", ours >= GOAL * theirs)
-        sys.stdout.flush()
         return ours
 
     usual = compare("native")

@@ -10,7 +10,7 @@ from typing import cast
 import chardet
 from xopen import xopen
 
-_BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 18
 _READ_BYTES = 1 << 15  # A decompressor drops the whole of a read that meets damage.
 _EVIDENCE_BYTES = 1 << 15
 _USUAL_ENCODINGS = (
@@ -37,7 +37,7 @@ class Source:
                 with cast(BufferedIOBase, xopen(file, "rb", threads=0)) as stream:
                     while piece := stream.read1(_READ_BYTES):
                         block += piece
-                        if len(block) >= _BLOCK_BYTES:
+                        if len(block) >= BLOCK_BYTES:
                             self.position = file.tell()
                             yield bytes(block)
                             block.clear()
@@ -50,7 +50,7 @@ class Source:
         evidence = next(self.blocks())[:_EVIDENCE_BYTES]
         if b"\0" not in evidence[:100]:  # Wide characters cannot be cut into lines as bytes.
             evidence = b""
-            for lines in lines_of(islice(self.blocks(), most_blocks), _BLOCK_BYTES):
+            for lines in lines_of(islice(self.blocks(), most_blocks), BLOCK_BYTES):
                 evidence += b"".join(line for line in lines if not line.isascii())
                 if len(evidence) >= _EVIDENCE_BYTES:
                     break

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from jobs.reading.source import Source, lines_of
+from jobs.reading.source import BLOCK_BYTES, Source, lines_of
 
 BATCH_BYTES = 4 << 20
-_BLOCK_BYTES = 1 << 18
 
 
 @dataclass
@@ -24,7 +23,7 @@ class Stretch:
     def _blocks(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
             file.seek(self.start)
-            while block := file.read(min(_BLOCK_BYTES, self.end - file.tell())):
+            while block := file.read(min(BLOCK_BYTES, self.end - file.tell())):
                 yield block
 
 
@@ -39,7 +38,7 @@ def stretches_of(source: Source, longest: int) -> Iterator[Stretch]:
     with source.path.open("rb") as file:
         while start < size:
             file.seek(start + BATCH_BYTES)
-            while (piece := file.readline(_BLOCK_BYTES)) and not piece.endswith(b"\n"):
+            while (piece := file.readline(BLOCK_BYTES)) and not piece.endswith(b"\n"):
                 pass
             source.position = min(file.tell(), size)
             yield Stretch(source.path, start, source.position, longest)
