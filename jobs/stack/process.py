@@ -128,7 +128,10 @@ class Server:
 
     def supervise(self) -> None:
         """Call it from a thread that lasts: what it starts again ends with that thread."""
-        if self.restarts and (self._process.poll() or 0) < 0:  # Ended by a signal.
+        status = self._process.poll()  # Once: it may die between two looks.
+        if status is None:
+            return
+        if self.restarts and status < 0:  # Ended by a signal.
             self.kill()
             self.start()
         self.require_running()
