@@ -11,20 +11,16 @@ import sys
 from pyflink.datastream import DataStream
 
 from jobs.dataflow import ACCOUNTS, BOARDS, RECALL, TOPICS, JobSettings, Stage
-from jobs.operators import StepOperator, Unpack, addressed_type, by_key, parcels_for, shard_keys
-from udfs.parcels import Parcel
+from jobs.mail import Mail
+from jobs.operators import StepOperator, addressed_type, by_key, parcels_for, shard_keys
 
 
-def trend_updates(
-    records: DataStream, settings: JobSettings, unpack: Unpack = Parcel.unpack
-) -> DataStream:
+def trend_updates(records: DataStream, settings: JobSettings, mail: Mail) -> DataStream:
     """From addressed parcels of `udfs.intake`, under watermarks, to addressed `Update`s."""
     keys = shard_keys(settings.counting.shards)
 
     def run(stage: Stage, first: DataStream, *more: DataStream) -> DataStream:
-        operator = StepOperator(
-            stage, settings, keys, unpack if stage is ACCOUNTS else Parcel.unpack
-        )
+        operator = StepOperator(stage, settings, keys, mail)
         parcels = by_key(first.union(*more) if more else first)
         return parcels.process(operator, addressed_type()).uid(stage.name).name(stage.name)
 

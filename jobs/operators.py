@@ -6,7 +6,7 @@ snapshot is taken once the journal has outgrown the last.
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -19,6 +19,7 @@ from pyflink.java_gateway import get_gateway
 
 from jobs.allocation import tune_for_batches
 from jobs.dataflow import STAGES, JobSettings, Stage
+from jobs.mail import Mail
 from udfs.clock import MS_PER_TICK
 from udfs.errors import UserError
 from udfs.inbox import Inbox
@@ -27,8 +28,6 @@ from udfs.parcels import Parcel
 STATE_FORMAT = 2
 _LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
 _SMALLEST_JOURNAL = 8 << 20  # Bytes.
-
-Unpack = Callable[[int, bytes], Parcel]  # From a shard, and what was sent to it.
 
 
 def bytes_type() -> Any:
@@ -82,6 +81,7 @@ class _Marks(msgspec.Struct):
 
 @dataclass
 class _Shard:
+    number: int
     inbox: Inbox
     snapshot_bytes: int
     journal_bytes: int
@@ -104,9 +104,9 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
     """Parcels leave by a side output for each stage that takes them; updates by the main one."""
 
     def __init__(
-        self, stage: Stage, settings: JobSettings, keys: Sequence[int], unpack: Unpack
+        self, stage: Stage, settings: JobSettings, keys: Sequence[int], mail: Mail
     ) -> None:
-        self._stage, self._settings, self._keys, self._unpack = stage, settings, keys, unpack
+        self._stage, self._settings, self._keys, self._mail = stage, settings, keys, mail
 
     def open(self, runtime: Any) -> None:
         tune_for_batches()
@@ -121,12 +121,12 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         metrics.gauge(f"{self._stage.name}_state_bytes", self._state_bytes)
         self._cpu_ms = metrics.counter(f"{self._stage.name}_cpu_ms")
 
-    def process_element(self, packed: bytes, context: Any) -> None:
+    def process_element(self, sent: bytes, context: Any) -> None:
         shard = self._shard(context)
-        parcel = self._unpack(self._keys.index(context.get_current_key()), packed)
+        parcel = self._mail.receive(shard.number, sent)
         admitted = shard.inbox.admit(parcel)
-        self._journal.add(packed if admitted is parcel else admitted.pack())
-        shard.journal_bytes += len(packed)
+        self._journal.add(sent if admitted is parcel else admitted.pack())
+        shard.journal_bytes += len(sent)
         shard.journal_parcels += 1
         shard.wake_after(admitted.first_tick, context)
 
@@ -139,19 +139,19 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
             self._mark(shard.inbox.done)
         if (first := shard.inbox.next_tick) is not None:
             shard.wake_after(first, context)
-        if shard.needs_snapshot:
+        if shard.needs_snapshot or self._mail.is_full(shard.number):
             self._take_snapshot(shard)
         self._cpu_ms.inc(round(1000 * (time.thread_time() - began)))
 
     def _send(self, outputs: Iterable[Any]) -> Iterator[Any]:
-        rows, packed = None, b""
+        rows, sent = None, b""
         for output in outputs:
             if not isinstance(output, Parcel):
                 yield Row(self._keys[output.shard], msgspec.msgpack.encode(output))
                 continue
             if output.rows is not rows:  # What goes to every shard is packed once.
-                rows, packed = output.rows, output.pack()
-            row = Row(self._keys[output.shard], packed)
+                rows, sent = output.rows, self._mail.send(output)
+            row = Row(self._keys[output.shard], sent)
             yield from ((tag, row) for takes, tag in self._exits if output.cargo in takes)
 
     def _shard(self, context: Any) -> _Shard:
@@ -171,8 +171,8 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         self._mark(done)
         inbox = Inbox(number, self._stage.make(number, self._settings))
         snapshot, journal = self._snapshot.value(), [bytes(p) for p in self._journal.get()]
-        inbox.restore(snapshot, [self._unpack(number, packed) for packed in journal], done)
-        return _Shard(inbox, len(snapshot or b""), sum(map(len, journal)), len(journal))
+        inbox.restore(snapshot, [self._mail.receive(number, sent) for sent in journal], done)
+        return _Shard(number, inbox, len(snapshot or b""), sum(map(len, journal)), len(journal))
 
     def _mark(self, done: int) -> None:
         self._marks.update(msgspec.msgpack.encode(_Marks(STATE_FORMAT, self._counting, done)))
@@ -181,6 +181,7 @@ class StepOperator(KeyedProcessFunction):  # type: ignore[misc]
         snapshot = shard.inbox.save()
         self._snapshot.update(snapshot)
         self._journal.clear()
+        self._mail.release(shard.number)
         shard.snapshot_bytes, shard.journal_bytes, shard.journal_parcels = len(snapshot), 0, 0
 
     def _state_bytes(self) -> int:

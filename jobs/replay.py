@@ -1,6 +1,6 @@
 """Files through the job, on an embedded Flink.
 
-The source and the sink pass references to files, since the JVM has no use for the bytes.
+The source, the steps and the sink pass the names of files, since the JVM has no use for the bytes.
 """
 
 import tempfile
@@ -19,6 +19,7 @@ from jobs.allocation import tune_for_batches
 from jobs.dataflow import JobSettings
 from jobs.embedded import embedded_flink
 from jobs.graph import job_options, trend_updates
+from jobs.mail import Depot
 from jobs.operators import addressed_type, shard_keys
 from jobs.progress import progress_bar, unsorted_posts
 from jobs.spool import Spool
@@ -64,7 +65,7 @@ def _plan(spool: Spool, settings: JobSettings, parallelism: int) -> DataStream:
     paced = {"python.fn-execution.bundle.size": str(_TICKETS_A_BUNDLE)}
     env = embedded_flink(parallelism, scratch, job_options(settings) | paced)
     tickets = _tickets(env, spool, settings.counting.shards)
-    updates = trend_updates(tickets, settings, spool.parcel)
+    updates = trend_updates(tickets, settings, Depot(scratch))
     return updates.map(partial(_hand_over, scratch), Types.STRING())
 
 

@@ -12,21 +12,20 @@ from typing import NamedTuple
 import polars as pl
 
 from jobs.dataflow import JobSettings
+from jobs.mail import Depot
 from jobs.reading.order import FRAME_ROWS, dated, in_time_order
 from udfs.clock import MS_PER_TICK
 from udfs.intake import OWN_TICK, keyed, to_accounts
-from udfs.parcels import Cargo, Parcel, pack_rows, unpack_rows
 from udfs.posts.record import Kind
 
 _MOST_FRAMES_WAITING = 3
 
 
 class Ticket(NamedTuple):
-    """A parcel's place in the spool."""
+    """A parcel in the depot."""
 
     shard: int
-    start: int
-    size: int
+    name: bytes
 
 
 class _Frame(NamedTuple):
@@ -37,10 +36,10 @@ class _Frame(NamedTuple):
 
 
 class Spool:
-    """A line of the schedule is a watermark, a shard, and a ticket that `parcel` redeems."""
+    """A line of the schedule is a watermark, a shard, and the name of a parcel in the depot."""
 
     def __init__(self, folder: Path) -> None:
-        self._parcels, self.schedule = folder / "spool", folder / "schedule"
+        self._depot, self.schedule = Depot(folder), folder / "schedule"
         self.schedule.touch()  # The job is planned while the spool is written.
 
     def write(
@@ -50,44 +49,34 @@ class Spool:
         shards, gathered = settings.counting.shards, _gathered(dated(batches), frame_rows)
         frames = self._fill(((keyed(r, settings.trust), last) for r, last in gathered), shards)
         if not _is_nearly_in_order(frames):
-            unsorted = self._parcels.rename(self._parcels.with_suffix(".unsorted"))
-            back = (_rows(unsorted, t.start, t.size) for frame in frames for t in frame.tickets)
+            back = (self._withdraw(ticket) for frame in frames for ticket in frame.tickets)
             frames = self._fill(((r, False) for r in in_time_order(back, frame_rows)), shards)
-            unsorted.unlink()
         self.schedule.write_text("".join(_schedule(frames)))
         return frames[-1].posts if frames else range(0)
 
-    def parcel(self, shard: int, ticket: bytes) -> Parcel:
-        return Parcel(Cargo.RECORDS, shard, _rows(self._parcels, *map(int, ticket.split(b"+"))))
+    def _withdraw(self, ticket: Ticket) -> pl.DataFrame:
+        parcel = self._depot.receive(*ticket)
+        self._depot.release(ticket.shard)
+        return parcel.rows
 
     def _fill(self, frames: Iterable[tuple[pl.DataFrame, bool]], shards: int) -> list[_Frame]:
         written: list[_Frame] = []
         posts = range(0)
-        with self._parcels.open("wb") as spool:
-            for rows, is_last in frames:
-                posts = _widened(posts, rows)
-                # Notices never move time.
-                ticks = OWN_TICK.clip(posts.start, posts.stop - 1 if is_last else None)
-                rows = rows.with_columns(ticks)
-                tickets = [
-                    Ticket(parcel.shard, spool.tell(), spool.write(pack_rows(parcel.rows)))
-                    for parcel in to_accounts(rows, shards)
-                ]
-                written.append(_Frame(*_ends(rows["tick"]), posts, tickets))
+        for rows, is_last in frames:
+            posts = _widened(posts, rows)
+            # Notices never move time.
+            ticks = OWN_TICK.clip(posts.start, posts.stop - 1 if is_last else None)
+            rows = rows.with_columns(ticks)
+            tickets = [Ticket(p.shard, self._depot.deposit(p)) for p in to_accounts(rows, shards)]
+            written.append(_Frame(*_ends(rows["tick"]), posts, tickets))
         return written
-
-
-def _rows(spool: Path, start: int, size: int) -> pl.DataFrame:
-    with spool.open("rb") as file:
-        file.seek(start)
-        return unpack_rows(file.read(size))
 
 
 def _schedule(frames: list[_Frame]) -> Iterator[str]:
     for frame, next_tick in zip(frames, [*_still_to_come(frames)[1:], 0], strict=False):
         for ticket in frame.tickets:
             complete = max(next_tick * MS_PER_TICK - 1, 0) if ticket is frame.tickets[-1] else 0
-            yield f"{complete},{ticket.shard},{ticket.start}+{ticket.size}\n"
+            yield f"{complete},{ticket.shard},{ticket.name.decode()}\n"
 
 
 def _gathered(batches: Iterable[pl.DataFrame], rows: int) -> Iterator[tuple[pl.DataFrame, bool]]:

@@ -8,7 +8,7 @@ same at any parallelism, and why a step can be rebuilt by giving it its input ag
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
-from typing import Any, NamedTuple, Protocol, cast
+from typing import IO, Any, NamedTuple, Protocol, cast
 
 import lz4.block
 import polars as pl
@@ -61,10 +61,13 @@ class Step(Protocol):
 
 
 def pack_rows(rows: pl.DataFrame) -> bytes:
-    packed = io.BytesIO()
-    # The oldest layout writes only the text of the rows in hand, not of the frame they came from.
-    rows.rechunk().write_ipc_stream(packed, compat_level=pl.CompatLevel.oldest())
+    write_rows(rows, packed := io.BytesIO())
     return packed.getvalue()
+
+
+def write_rows(rows: pl.DataFrame, file: IO[bytes]) -> None:
+    # The oldest layout writes only the text of the rows in hand, not of the frame they came from.
+    rows.rechunk().write_ipc_stream(file, compat_level=pl.CompatLevel.oldest())
 
 
 def unpack_rows(packed: bytes) -> pl.DataFrame:

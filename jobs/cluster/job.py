@@ -15,6 +15,7 @@ from jobs.graph import job_options, trend_updates
 from jobs.kafka.settings import KafkaSettings
 from jobs.kafka.source import read_topic
 from jobs.kafka.topic import create_topics
+from jobs.mail import Mail
 from jobs.operators import by_key, bytes_type
 from jobs.publish.operator import Drafter, Publisher
 from jobs.settings import load
@@ -32,7 +33,7 @@ def run(order: Order) -> None:
 
     env = environment_with(job_options(settings))
     records = read_topic(env, kafka, order.span, settings)
-    updates = trend_updates(records, settings)
+    updates = trend_updates(records, settings, Mail())
     by_key(updates).process(publisher, bytes_type()).uid("publish").name("publish")
     env.execute_async(job_name(kafka, order))
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jobs.dataflow import JobSettings
+from jobs.mail import Depot
 from jobs.reading.order import in_time_order
 from jobs.spool import Spool
 from udfs.clock import MS_PER_TICK
@@ -30,7 +31,7 @@ def spooled(frame, folder, frame_rows):
     ticks, complete, most_waiting = {}, 0, 0
     for line in spool.schedule.read_bytes().splitlines():
         watermark, shard, ticket = line.split(b",")
-        own = dict(spool.parcel(int(shard), ticket).rows["id", "tick"].rows())
+        own = dict(Depot(folder).receive(int(shard), ticket).rows["id", "tick"].rows())
         assert min(own.values()) >= complete
         assert own.keys().isdisjoint(ticks)
         ticks |= own
@@ -49,8 +50,10 @@ def test_ticks_are_those_of_the_sorted_posts(tmp_path_factory, rows, last, is_so
     assert spooled(frame, tmp_path_factory.mktemp("spool"), 4)[0] == dict(ordered.rows())
 
 
-def test_a_shuffled_file_does_not_pile_up_in_the_job(tmp_path):
+def test_a_shuffled_file_does_not_pile_up_in_the_job(tmp_path_factory):
     frame = records([(Kind.POST, 5000 * n) for n in range(1, 301)])
     for order in frame, frame.reverse(), frame.sample(fraction=1, shuffle=True, seed=0):
-        assert spooled(order, tmp_path, 20)[1] <= 22
-    assert {path.name for path in tmp_path.iterdir()} == {"spool", "schedule"}
+        folder = tmp_path_factory.mktemp("spool")
+        assert spooled(order, folder, 20)[1] <= 22
+        tickets = (folder / "schedule").read_text().splitlines()
+        assert len([*folder.iterdir()]) == len(tickets) + 1
