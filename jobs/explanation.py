@@ -9,7 +9,6 @@ import polars as pl
 from jobs.dataflow import BOARDS, TOPICS, JobSettings
 from jobs.direct import Engine
 from udfs.counting.topics import Topics
-from udfs.evidence.witness import facts_of
 from udfs.parcels import Cargo, Parcel
 from udfs.ranking import admission
 from udfs.ranking.board import Board
@@ -49,7 +48,7 @@ class _Watcher(Editor):
         if region_id == self.woeid:
             self.warm_from = self.warm_from or (tick if region.is_warm else None)
             if candidate := region.candidates.get(self.topic):
-                weights = facts_of(candidate.sample.witnesses())["weight"].tolist()
+                weights = candidate.sample.fact("weight").tolist()
                 trust = sum(weights) / len(weights) if weights else None
                 self.standings[tick] = self._standing(region, candidate, tick)._replace(trust=trust)
         return board

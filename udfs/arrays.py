@@ -22,10 +22,22 @@ def starts_run(*names: str) -> pl.Expr:
     return pl.any_horizontal(pl.col(names).ne_missing(pl.col(names).shift()))
 
 
+def with_room(array: Array, used: int, more: Array) -> Array:
+    """`array`, or a longer one if need be, with `more` after its first `used` elements."""
+    if used + len(more) > len(array):
+        array = with_room(np.empty(3 * (used + len(more)) // 2, array.dtype), 0, array[:used])
+    _as_bytes(array[used : used + len(more)])[:] = _as_bytes(more)  # Or it goes field by field.
+    return array
+
+
 def save_array(array: Array) -> memoryview:
-    return array.reshape(-1).view(np.uint8).data
+    return _as_bytes(array).data
 
 
 def restore_array(saved: bytes, like: Array) -> Array:
     """The first dimension may differ from that of `like`."""
     return np.frombuffer(saved, np.uint8).copy().view(like.dtype).reshape(-1, *like.shape[1:])
+
+
+def _as_bytes(array: Array) -> Array:
+    return array.reshape(-1).view(np.uint8)

@@ -1,39 +1,47 @@
 """Which of a surge's posts to show, and the one line that says what happened."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import regex
 
 from udfs.compiled import Array, compiled
-from udfs.evidence.witness import Witness, facts_of, likeness
+from udfs.evidence.panel import Panel
+from udfs.evidence.witness import Witness, likeness
 from udfs.ranking.board import Quote
 from udfs.topics.breaks import as_written
 from udfs.topics.vocabulary import has_profanity
+from udfs.trust.conduct import FULL_WEIGHT
 
 MOST_QUOTES = 50
 _LONGEST_CONTEXT = 200
 _CLUTTER = regex.compile(r"^(RT\s+)?(@\S+\s+)+|\b(https?:|pic\.twitter\.com)\S*|\bhtt?p?s?…|\p{Cc}")
 
 
-def most_telling(witnesses: Sequence[Witness]) -> list[Witness]:
+def most_telling(witnesses: Panel) -> list[Witness]:
     """Best first: most like the others, informative and trusted, and unlike those before it."""
-    shown = [w for w in witnesses if w.text and not w.sensitive]
+    shown = witnesses.only(witnesses.fact("is_quotable"))
     if not shown:
         return []
-    facts = facts_of(shown)
+    facts = shown.facts()
     alike = np.empty((len(shown), len(shown)), np.float32)
     _compare(facts, alike)
     is_same = alike > 0.8
     typical = ((alike * ~is_same).sum(axis=1) + np.log(is_same.sum(axis=1))) / len(shown) + 0.01
     merit = typical * np.minimum(facts["words"], 8) * facts["weight"]
-    chosen: list[Witness] = []
-    taken = np.zeros(len(shown), np.bool_)
-    for best in np.argsort(-merit, kind="stable"):
-        if not taken[best]:
-            chosen.append(shown[best])
-            taken |= alike[best] > 0.6
-    return chosen[:MOST_QUOTES]
+    order = np.argsort(-merit, kind="stable")
+    return list(shown.only(order[: _drop_echoes(order, alike)]))
+
+
+@compiled
+def _drop_echoes(order: Array, alike: Array) -> int:
+    """Move to the front those that are unlike each one before them, and say how many they are."""
+    chosen = 0
+    for post in order:
+        is_echo = False
+        for earlier in order[:chosen]:
+            is_echo |= alike[earlier, post] > np.float32(0.6)
+        if not is_echo and chosen < MOST_QUOTES:
+            order[chosen], chosen = post, chosen + 1
+    return chosen
 
 
 @compiled
@@ -50,7 +58,7 @@ def quote(witness: Witness) -> Quote:
 def context_from(witness: Witness) -> str | None:
     """A post's text as one clean line, if it can serve as one."""
     line = " ".join(_CLUTTER.sub(" ", as_written(witness.text)).split())
-    if facts_of([witness])["weight"] < 0.5 or len(line) < 10 or has_profanity(witness.text):
+    if witness.weight < FULL_WEIGHT / 2 or len(line) < 10 or has_profanity(witness.text):
         return None
     if len(line) > _LONGEST_CONTEXT:
         return line[: _LONGEST_CONTEXT - 1].rsplit(" ", 1)[0] + "…"

@@ -1,113 +1,112 @@
 """A bounded sample of the posts behind a topic, one for each account."""
 
-import math
-from collections.abc import Collection, Iterable
+from typing import Any, Self
 
 import numpy as np
-from msgspec import Struct
-from msgspec.structs import replace
 
+from udfs.arrays import restore_array, save_array
 from udfs.clock import MINUTE
 from udfs.compiled import Array, compiled
-from udfs.evidence.witness import Witness, mentions_of
+from udfs.evidence.gallery import Gallery
+from udfs.evidence.panel import RECENT, Panel
 
 _MOST = 100
-_RECENT = 32
 _LONGEST_REST = MINUTE
+_NOBODY = np.empty(0, np.int64)
 
 
-class Sample(Struct, gc=False):
+class Sample(Panel):
     """A full sample of a real and steady surge has little new to tell, so it may rest."""
 
-    by_account: dict[int, Witness] = {}  # Oldest first.
-    news: int = 0  # Changes since it was last looked at.
-    stirred: int = 0  # When its surge last grew.
-    rests_until: int = 0
+    __slots__ = ("_rests_until", "news", "stirred")
 
-    def __len__(self) -> int:
-        return len(self.by_account)
+    def __init__(self, gallery: Gallery) -> None:
+        super().__init__(gallery, _NOBODY)
+        self.news = 0  # Changes since it was last looked at.
+        self.stirred = 0  # When its surge last grew.
+        self._rests_until = 0
 
     @property
     def has_much_news(self) -> bool:
-        return bool(self.news) and 4 * self.news >= len(self.by_account)
+        return bool(self.news) and 4 * self.news >= len(self.seats)
 
     def is_resting(self, tick: int) -> bool:
-        return tick < self.rests_until
+        return tick < self._rests_until
 
     def rest(self, tick: int) -> None:
         """For as long as its surge has been steady, up to a limit."""
-        if len(self.by_account) >= _RECENT:
-            self.rests_until = tick + min(tick - self.stirred, _LONGEST_REST)
+        if len(self.seats) >= RECENT:
+            self._rests_until = tick + min(tick - self.stirred, _LONGEST_REST)
+
+    def wake(self) -> None:
+        self._rests_until = 0
 
     def stir(self, tick: int) -> None:
-        self.stirred = self.rests_until = tick
+        self.stirred = self._rests_until = tick
 
-    def witnesses(self) -> list[Witness]:
-        return list(self.by_account.values())
+    def hear(self, newcomers: Array) -> None:
+        seats, heard = np.concatenate((self.seats, newcomers)), len(self.seats)
+        accounts, size = np.empty_like(seats), heard
+        while heard < len(seats):
+            before = size
+            heard, size, earlier = _hear(self.gallery.facts, seats, accounts, heard, size)
+            self.news += size - before + (earlier >= 0)
+            if earlier >= 0:
+                seats[size - 1] = self.gallery.seat_repeat(seats[size - 1], earlier)
+        self.seats = seats[:size]
 
-    def standing(self) -> list[Witness]:
-        """The witnesses that have not been removed."""
-        return [w for w in self.by_account.values() if not w.is_gone]
-
-    def hear(self, witnesses: Iterable[Witness]) -> None:
-        by_account = self.by_account
-        for witness in witnesses:
-            if (earlier := by_account.get(witness.account)) is None:
-                by_account[witness.account] = witness
-            # Posting again does not wipe out the evidence of a deletion.
-            elif (
-                earlier.deleted_soon or earlier.post == witness.post or earlier.time > witness.time
-            ):
-                continue
-            else:
-                del by_account[witness.account]
-                by_account[witness.account] = replace(witness, repeats=earlier.repeats + 1)
-            self.news += 1
-
-    def remove(self, removals: dict[int, int]) -> bool:
-        """Apply removals, given as the tick of each key. Says whether any was of a witness."""
-        found = False
-        for witness in self.by_account.values():
-            for key in witness.removal_keys():
-                if key in removals:
-                    witness.remove(key, removals[key])
-                    self.news, self.rests_until, found = self.news + _MOST, 0, True
-        return found
+    def notice(self, is_touched: Array) -> bool:
+        """Says whether a removal touched one of its own, given that for each seat."""
+        touched = int(np.count_nonzero(is_touched[self.seats]))
+        if touched:
+            self.news += _MOST
+            self.wake()
+        return touched > 0
 
     def thin_out(self, oldest: int) -> None:
         """Keep every recent witness and ever fewer of the older, so that the sample spans time."""
-        kept = self.witnesses()
-        older, recent = [w for w in kept[:-_RECENT] if w.posted >= oldest], kept[-_RECENT:]
-        while len(older) + len(recent) > _MOST:
+        if len(self.seats) <= RECENT:
+            return
+        older = self.seats[:-RECENT][self.fact("posted")[:-RECENT] >= oldest]
+        while len(older) + RECENT > _MOST:
             older = older[::2]
-        if len(older) + len(recent) < len(kept):
-            self.by_account = {w.account: w for w in older + recent}
+        self.seats = np.concatenate((older, self.seats[-RECENT:]))
 
     def keep_bounded(self, oldest: int) -> None:
-        if len(self.by_account) > 2 * _MOST:
+        if len(self.seats) > 2 * _MOST:
             self.thin_out(oldest)
 
-    def overlap(self, topics: Collection[int], by_chance: float = 0) -> float:
-        """The share of recent posts that have any of `topics`, beyond what chance would give."""
-        recent = self.witnesses()[-_RECENT:]
-        shared = _posts_with(mentions_of(recent), np.fromiter(topics, np.int64))
-        by_chance = min(by_chance, 0.6)
-        return ((shared / len(recent) if shared > 1 else 0) - by_chance) / (1 - by_chance)
+    def save(self) -> Any:
+        return [save_array(self.seats), self.news, self.stirred, self._rests_until]
 
-    def companions(self, share: float) -> set[int]:
-        """The topics that at least `share` of recent posts have."""
-        recent = self.witnesses()[-_RECENT:]
-        said = np.sort(mentions_of(recent)["topic"])
-        later = said[max(math.ceil(share * len(recent)) - 1, 0) :]
-        return set(later[later == said[: len(later)]].tolist())
+    def restored(self, saved: Any) -> Self:
+        seats, self.news, self.stirred, self._rests_until = saved
+        self.seats = restore_array(seats, _NOBODY)
+        return self
 
 
 @compiled
-def _posts_with(mentions: Array, topics: Array) -> int:
-    posts, is_counted = 0, False
-    for mention in mentions:
-        is_counted &= not mention["is_first"]
-        for topic in topics:
-            if mention["topic"] == topic and not is_counted:
-                posts, is_counted = posts + 1, True
-    return posts
+def _hear(facts: Array, seats: Array, accounts: Array, heard: int, size: int) -> tuple[int, ...]:
+    """Add those from `heard` on to the first `size` seats, until one replaces an earlier post.
+
+    Returns both numbers as they then stand, and the earlier post's seat or -1.
+    """
+    for n in range(size):
+        accounts[n] = facts[seats[n]]["account"]
+    while heard < len(seats):
+        seat, heard, same = seats[heard], heard + 1, -1
+        new = facts[seat]
+        for n in range(size):
+            same += (n + 1) * (accounts[n] == new["account"])
+        if same < 0:
+            seats[size], accounts[size], size = seat, new["account"], size + 1
+            continue
+        earlier = seats[same]
+        old = facts[earlier]
+        # Posting again does not wipe out the evidence of a deletion.
+        if not (old["deleted_soon"] or old["post"] == new["post"] or old["time"] > new["time"]):
+            for n in range(same, size - 1):
+                seats[n] = seats[n + 1]
+            seats[size - 1] = seat
+            return heard, size, earlier
+    return heard, size, -1

@@ -1,10 +1,6 @@
-"""A witness: one of the posts behind a surge.
+"""A witness: one of the posts behind a surge. Its words are an object, and its numbers a row."""
 
-What is read of many witnesses at once is packed in bytes, which join into an array in one call.
-"""
-
-from collections.abc import Sequence
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,9 +9,9 @@ from msgspec import Struct
 from udfs.compiled import Array, Record, compiled
 from udfs.instructions import count_ones
 from udfs.topics import scanner
-from udfs.topics.extract import find_topics, owners_of
+from udfs.topics.extract import find_topics
 from udfs.topics.scanner import Found
-from udfs.trust.conduct import FULL_WEIGHT, QUICK_DELETE
+from udfs.trust.conduct import FULL_WEIGHT
 
 _CREDIT = r'(?-u:\b)[RM]T:? ?@\w|["“]@\w+:'
 # A removal of any of these removes a post: itself, what it reposts, or its account.
@@ -24,122 +20,101 @@ _WORDING_BITS = 512  # Two posts of a dozen words share one by chance about one 
 
 FACTS = np.dtype(
     [
-        ("wording", np.uint64, _WORDING_BITS // 64),  # A bit for each of its words.
+        ("post", np.int64),
+        ("original", np.int64),  # Zero unless it is a repost.
+        ("account", np.int64),
+        ("posted", np.int32),  # The tick that it counted in.
+        ("tick", np.int32),  # The tick that it answered a summons in.
+        ("witness", np.int32),  # Where its words are.
+        ("first_mention", np.int32),
+        ("mentions", np.uint8),
         ("words", np.uint8),
         ("tags", np.uint8),
+        ("repeats", np.uint8),  # Earlier posts on the topic by its account.
+        ("is_gone", np.bool_),
+        ("deleted_soon", np.bool_),
         ("is_own", np.bool_),  # It has a text, and is not passed on by a button or by hand.
+        ("is_quotable", np.bool_),
         ("is_stranger", np.bool_),
         ("is_deleter", np.bool_),
-        ("account", np.int64),
-        ("removal_keys", np.int64, len(REMOVAL_KEYS)),
+        ("place", np.uint32),
         ("time", np.float64),
-        ("posted", np.int64),
         ("weight", np.float64),
         ("account_hours", np.float64),  # The account's age then. Not a number if it is unknown.
-        ("place", np.uint32),
+        ("wording", np.uint64, _WORDING_BITS // 64),  # A bit for each of its words.
     ],
     align=True,
 )
 MENTION = np.dtype(
-    [
-        ("topic", np.int64),
-        ("start", np.int32),
-        ("length", np.uint16),
-        ("form", np.uint8),
-        ("is_first", np.bool_),  # Of its post's.
-    ]
+    [("topic", np.int64), ("start", np.int32), ("length", np.uint16), ("form", np.uint8)],
+    align=True,
 )
-
-Use = tuple[str, int, int]  # A post's text and given topics, and the start and end of one topic.
 
 
 class Witness(Struct, array_like=True, gc=False):
     post: int
-    account: int
-    original: int  # Zero unless it is a repost.
     id: str
     handle: str
     text: str  # With its word breaks.
     given: str
     time: int  # Epoch milliseconds.
-    posted: int  # The tick that it counted in.
+    weight: int
     language: int
     age_group: str | None
     sensitive: bool
-    facts: bytes  # One of `FACTS`.
-    mentions: bytes  # A `MENTION` for each of its topics.
-    repeats: int = 0  # Earlier posts on the topic by its account.
-    is_gone: bool = False
-    deleted_soon: bool = False
-
-    def removal_keys(self) -> tuple[int, int, int]:
-        return self.post, self.original, -self.account
-
-    def remove(self, key: int, tick: int) -> None:
-        """An account's removal reaches only the posts that it had made by then."""
-        self.is_gone |= key > 0 or self.posted <= tick
-        self.deleted_soon |= key == self.post and tick - self.posted <= QUICK_DELETE
 
 
-def facts_of(witnesses: Sequence[Witness]) -> Array:
-    return np.frombuffer(b"".join([w.facts for w in witnesses]), FACTS)
+class Testimony(NamedTuple):
+    witnesses: list[Witness]
+    facts: Array
+    mentions: Array  # The topics of each, one witness after another.
 
 
-def mentions_of(witnesses: Sequence[Witness]) -> Array:
-    return np.frombuffer(b"".join([w.mentions for w in witnesses]), MENTION)
-
-
-def uses_of(topic: int, witnesses: Sequence[Witness]) -> list[Use]:
-    """Where each has `topic`, which it does exactly once."""
-    mentions = mentions_of(witnesses)
-    own = np.flatnonzero(mentions["topic"] == topic)
-    starts = mentions["start"][own]
-    ends = starts + mentions["length"][own]
-    texts = [w.text + w.given for w in witnesses]
-    return list(zip(texts, starts.tolist(), ends.tolist(), strict=True))
-
-
-def witnesses_in(rows: pl.DataFrame) -> list[Witness]:
+def testimony_in(rows: pl.DataFrame) -> Testimony:
     found = find_topics(rows["text"], rows["topics"], rows["language"])
     rows = rows.hstack([rows["topics"].fill_null("").alias("given")])
-    plain = Witness.__struct_fields__[: Witness.__struct_fields__.index("facts")]
-    owners, bounds = owners_of(found), (found.offsets * MENTION.itemsize).tolist()
-    mentions = _mentions(found, owners).tobytes()
-    return list(
-        map(
-            Witness,
-            *(rows[name].to_list() for name in plain),
-            _facts(rows, found, owners).view(f"V{FACTS.itemsize}").tolist(),
-            [mentions[start:end] for start, end in pairwise(bounds)],
-        )
-    )
+    witnesses = list(map(Witness, *(rows[name].to_list() for name in Witness.__struct_fields__)))
+    facts, mentions = _facts(rows), np.zeros(len(found.keys), MENTION)
+    _note_topics(found, facts, mentions)
+    return Testimony(witnesses, facts, mentions)
 
 
-def _mentions(found: Found, owners: Array) -> Array:
-    mentions = np.empty(len(found.keys), MENTION)
-    mentions["topic"], mentions["form"] = found.keys, found.forms
-    mentions["start"], mentions["length"] = found.starts, found.ends - found.starts
-    mentions["is_first"] = np.diff(owners, prepend=-1)
-    return mentions
-
-
-def _facts(rows: pl.DataFrame, found: Found, owners: Array) -> Array:
+def _facts(rows: pl.DataFrame) -> Array:
     facts, text = np.zeros(len(rows), FACTS), pl.col("text")
     for column in rows.select(
-        *("is_stranger", "is_deleter", "account", "time", "posted", "place"),
+        *("post", "original", "account", "posted", "tick", "time", "place"),
+        *("is_stranger", "is_deleter"),
         pl.col("weight") / FULL_WEIGHT,
         is_own=(pl.col("original") == 0) & (text != "") & ~text.str.contains(_CREDIT),
+        is_quotable=(text != "") & ~pl.col("sensitive"),
         account_hours=pl.col("time") / 3_600_000 - pl.col("born"),
     ):
         facts[column.name] = column.to_numpy()
-    facts["removal_keys"] = rows.select(REMOVAL_KEYS).to_numpy()
-    # Tags and mentions are left out of the wording: copies vary them to look different.
-    has_word, is_word = np.zeros((len(rows), _WORDING_BITS), np.bool_), found.forms == scanner.WORD
-    has_word[owners[is_word], found.keys[is_word] // 2 % _WORDING_BITS] = True
-    facts["wording"] = np.packbits(has_word, axis=1).view(np.uint64)
-    facts["words"] = np.bitwise_count(facts["wording"]).sum(axis=1)
-    facts["tags"] = np.bincount(owners[found.forms == scanner.TAG], minlength=len(rows))
     return facts
+
+
+@compiled
+def _note_topics(found: Found, facts: Array, mentions: Array) -> None:
+    for n in range(len(facts)):
+        own, first, last = facts[n], found.offsets[n], found.offsets[n + 1]
+        own["witness"], own["first_mention"], own["mentions"] = n, first, last - first
+        for at in range(first, last):
+            mention = mentions[at]
+            mention["topic"], mention["form"] = found.keys[at], found.forms[at]
+            mention["start"] = found.starts[at]
+            mention["length"] = found.ends[at] - found.starts[at]
+            own["tags"] += found.forms[at] == scanner.TAG
+            # Tags and mentions are left out of the wording: copies vary them to look different.
+            if found.forms[at] == scanner.WORD:
+                part, bit = divmod(found.keys[at] // 2 % _WORDING_BITS, 64)
+                own["wording"][part] |= np.uint64(1) << np.uint64(bit)
+        for bits in own["wording"]:
+            own["words"] += count_ones(bits)
+
+
+@compiled
+def mentions_by(own: Record) -> range:
+    return range(own["first_mention"], own["first_mention"] + own["mentions"])
 
 
 @compiled

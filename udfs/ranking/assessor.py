@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from udfs.clock import DAY, HOUR
-from udfs.evidence.witness import Witness
+from udfs.evidence.panel import Panel
 from udfs.ranking import naming
 from udfs.ranking.board import Suspicion
 from udfs.ranking.candidate import Candidate
@@ -58,21 +58,20 @@ class Assessor:
             is_whole = case.is_pardoned or candidate.is_held
             candidate.organic_share = 1.0 if is_whole else case.evidence.organic_share
 
-    def spokespeople(self, candidate: Candidate) -> list[Witness]:
+    def spokespeople(self, candidate: Candidate) -> Panel:
         """Those whose wording names a topic: not the suspect accounts, if enough are left."""
         evidence = self.case(candidate).evidence
-        tainted = set(evidence.tainted if evidence else ())
-        people = [w for w in candidate.sample.standing() if w.account not in tainted]
-        return people if len(people) >= self.scoring.min_accounts else candidate.sample.witnesses()
+        people = candidate.sample.standing().without(evidence.tainted if evidence else [])
+        return people if len(people) >= self.scoring.min_accounts else candidate.sample
 
-    def people(self, candidate: Candidate, tick: int) -> list[Witness]:
+    def people(self, candidate: Candidate, tick: int) -> Panel:
         """The witnesses that still stand, and show no trait of a campaign if there are any such."""
         standing = candidate.sample.standing()
         if not standing or candidate.is_held:
             return standing
         ring = self.court.in_ring_before(candidate.surged)
-        tainted = set(signals.gather(standing, tick, ring, is_worldwide=False).tainted)
-        return [w for w in standing if w.account not in tainted] or standing
+        tainted = signals.gather(standing.facts(), tick, ring, is_worldwide=False).tainted
+        return standing.without(tainted) or standing
 
     def organic_accounts(self, candidate: Candidate) -> int:
         evidence = self.case(candidate).evidence

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from udfs.clock import MINUTE, end_of
-from udfs.evidence.index import RemovalIndex
+from udfs.evidence.gallery import Removals
 from udfs.evidence.sample import Sample
 from udfs.parcels import Delivery
 from udfs.places.tree import WORLD
@@ -35,13 +35,14 @@ class Boards:
 
     def __init__(self, shard: int, assessor: Assessor, editor: Editor) -> None:
         self._shard, self.assessor, self.editor = shard, assessor, editor
-        self._court = assessor.court
+        self._court, self._gallery = assessor.court, assessor.court.gallery
         self._regions: dict[int, Region] = {}
         self._alarms: dict[int, int] = {}  # For each region that has candidates, its next tick.
-        self._index = RemovalIndex(self._samples)
 
     def advance(self, delivery: Delivery) -> Iterator[Update]:
-        news = by_tick(delivery)
+        if self._gallery.is_crowded:
+            self._sweep()
+        news = by_tick(delivery, self._gallery)
         last = max(int(rows["tick"].to_numpy().max()) for rows in delivery.values())
         boards: list[Board] = []
         for tick in self._ticks(sorted(news), last):
@@ -87,26 +88,31 @@ class Boards:
         for region_id, is_warm in news.warmth.items():
             self._region(region_id).is_warm = is_warm
             changes.setdefault(region_id, set())
+        half_life = self.editor.half_life
         for reading in news.readings:
             if reading.purpose == WATCHED:
-                if self._region(reading.region).read(reading, self.editor.half_life):
+                if self._region(reading.region).read(reading, self._gallery, half_life):
                     self._court.stir(reading.topic, reading.tick)
                 changes[reading.region].add(reading.topic)
 
     def _hear(self, tick: int, news: News, changes: Changes) -> None:
-        self._index.add(news.by_topic.items())
-        for topic, witnesses in news.by_topic.items():
-            self._court.hear(topic, witnesses, tick, (WORLD, topic) in news.by_candidate)
-        for (region_id, topic), witnesses in news.by_candidate.items():
+        for topic, seats in news.by_topic.items():
+            self._court.hear(topic, seats, tick, (WORLD, topic) in news.by_candidate)
+        for (region_id, topic), seats in news.by_candidate.items():
             region = self._regions.get(region_id)  # Every shard hears the world's witnesses.
             if region and (candidate := region.candidates.get(topic)):
-                candidate.sample.hear(witnesses)
-        if affected := self._index.topics_of(news.removals):
-            self._court.remove(news.removals, affected)
-            for region_id, region in self._regions.items():
-                for topic in affected & region.candidates.keys():
-                    if region.candidates[topic].sample.remove(news.removals):
-                        changes[region_id].add(topic)
+                candidate.sample.hear(seats)
+        if news.removals:
+            self._remove(tick, news.removals, changes)
+
+    def _remove(self, tick: int, removals: Removals, changes: Changes) -> None:
+        is_touched = self._gallery.remove(removals, tick)
+        affected = set(self._gallery.mentions_at(is_touched.nonzero()[0])["topic"].tolist())
+        self._court.notice(is_touched, affected)
+        for region_id, region in self._regions.items() if affected else ():
+            for topic in affected & region.candidates.keys():
+                if region.candidates[topic].sample.notice(is_touched):
+                    changes[region_id].add(topic)
 
     def _judge(self, tick: int, news: News, changes: Changes) -> None:
         decided = self._court.sit(
@@ -143,17 +149,23 @@ class Boards:
         else:
             self._alarms.pop(region_id, None)
 
-    def _samples(self) -> Iterator[tuple[int, Sample]]:
-        yield from ((topic, case.sample) for topic, case in self._court.docket.cases.items())
-        for region in self._regions.values():
-            yield from ((topic, c.sample) for topic, c in region.candidates.items())
+    def _sweep(self) -> None:
+        candidates = (c for region in self._regions.values() for c in region.candidates.values())
+        self._gallery.sweep(
+            [case.sample.seats for case in self._court.docket.cases.values()]
+            + [candidate.sample.seats for candidate in candidates]
+        )
 
     def save(self) -> Any:
+        self._sweep()
         state = (self._regions, self._alarms, self._court.docket, self.assessor.notes)
-        return msgspec.msgpack.encode(state)
+        return [self._gallery.save(), msgspec.msgpack.encode(state, enc_hook=Sample.save)]
 
     def restore(self, saved: Any) -> None:
+        self._gallery.restore(saved[0])
         state = msgspec.msgpack.decode(
-            saved, type=tuple[dict[int, Region], dict[int, int], Docket, Notes]
+            saved[1],
+            type=tuple[dict[int, Region], dict[int, int], Docket, Notes],
+            dec_hook=lambda _, sample: Sample(self._gallery).restored(sample),
         )
         self._regions, self._alarms, self._court.docket, self.assessor.notes = state

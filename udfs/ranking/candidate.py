@@ -23,7 +23,7 @@ _NAME_MERIT = {
 class Candidate(Struct, gc=False):
     topic: int
     reading: Reading
-    sample: Sample = field(default_factory=Sample)
+    sample: Sample
     label: Label = field(default_factory=Label)
     verdict: Verdict = Verdict.UNSURE
     organic_share: float = 1.0

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from udfs.clock import HOUR, MINUTE
 from udfs.evidence import quotes
-from udfs.evidence.witness import Witness, facts_of
+from udfs.evidence.panel import Panel
+from udfs.evidence.witness import Witness
 from udfs.places.tree import WORLD
 from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Detail
@@ -33,12 +34,12 @@ def describe(story: Story, lead: Candidate, tick: int, assessor: Assessor) -> De
     )
 
 
-def _from_posts(story: Story, witnesses: Sequence[Witness]) -> Detail:
+def _from_posts(story: Story, witnesses: Panel) -> Detail:
     telling = quotes.most_telling(witnesses)
     _choose_context(story, telling)
     # A moderator should see the posts behind a hold as they are, copies and all.
     shown = [w for w in witnesses if not w.sensitive][-20:] if story.is_held else telling
-    places = Counter(facts_of(witnesses)["place"].tolist())
+    places = Counter(witnesses.fact("place").tolist())
     del places[WORLD]
     ages = Counter([w.age_group for w in witnesses if w.age_group])
     return Detail(

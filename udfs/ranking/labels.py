@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from udfs.evidence.witness import Use, Witness, uses_of
+from udfs.evidence.panel import Panel, Use
 from udfs.topics import languages, vocabulary
 from udfs.topics.breaks import as_written
 from udfs.topics.spelling import fold
@@ -35,8 +35,8 @@ class Label(Struct, gc=False):
     is_coinage: bool = False  # In no dictionary, so no tagger can say whether it is a noun.
 
 
-def label(topic: int, witnesses: Sequence[Witness]) -> Label:
-    uses, forms = uses_of(topic, witnesses), Counter[str]()
+def label(topic: int, witnesses: Panel) -> Label:
+    uses, forms = witnesses.uses_of(topic), Counter[str]()
     for form, count in Counter([text[start:end] for text, start, end in uses]).items():
         forms[_unstretched(form)] += count
     ranked = forms.most_common(4)

@@ -1,14 +1,14 @@
 """A story's name: its leading topic, grown to the whole phrase that people use."""
 
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import regex
 from msgspec import Struct
 
 from udfs.categories.classifier import categorise
-from udfs.evidence.witness import Use, Witness, uses_of
+from udfs.evidence.panel import Panel, Use
 from udfs.ranking.labels import Label, Sort
 from udfs.topics import entities, vocabulary
 from udfs.topics.breaks import WORD_BREAK, as_written
@@ -31,23 +31,23 @@ class Gloss(Struct):
     category: str | None
 
 
-def gloss(topic: int, label: Label, witnesses: Sequence[Witness], tick: int, model: Path) -> Gloss:
-    distinct = [w for w in _distinct(witnesses) if w.text]
-    texts = [as_written(w.text) for w in distinct[-_CLASSIFIED_POSTS:]]
+def gloss(topic: int, label: Label, witnesses: Panel, tick: int, model: Path) -> Gloss:
+    distinct = _distinct(witnesses.only(np.array([bool(w.text) for w in witnesses], np.bool_)))
+    texts = [as_written(w.text) for w in distinct.only(slice(-_CLASSIFIED_POSTS, None))]
     parse = Parse()
     if label.lang in ("en", None) and label.sort not in (Sort.TAG, Sort.MENTION):
-        uses = zip(distinct, uses_of(topic, distinct), strict=True)
+        uses = zip(distinct, distinct.uses_of(topic), strict=True)
         in_text = [(w.text, start, end) for w, (_, start, end) in uses if end <= len(w.text)]
         if sample := sorted(in_text, key=_reads_as_prose)[-_PARSED_POSTS:]:
             parse = entities.parse([(text[:400], a, b) for text, a, b in sample], model)
     return Gloss(tick, len(witnesses), parse, categorise(label.spellings[0], texts))
 
 
-def whole_name(topic: int, label: Label, witnesses: Sequence[Witness], parse: Parse) -> str:
+def whole_name(topic: int, label: Label, witnesses: Panel, parse: Parse) -> str:
     if label.sort in (Sort.TAG, Sort.MENTION):
         return label.spellings[0]
     distinct = _distinct(witnesses)
-    spans = uses_of(topic, distinct)
+    spans = distinct.uses_of(topic)
     name = label.spellings[0]
     for _ in range((_MOST_WORDS if label.is_name else 2) - len(vocabulary.words_in(name))):
         if not (grown := _grow(spans, label, len(distinct), parse)):
@@ -98,9 +98,9 @@ def _is_glue(word: str, label: Label) -> bool:
     return vocabulary.is_grammar(word, label.lang) or len(word) == 1
 
 
-def _distinct(witnesses: Sequence[Witness]) -> list[Witness]:
+def _distinct(witnesses: Panel) -> Panel:
     """A text that was reposted a thousand times is still one person's wording."""
-    return list({(w.text, w.given): w for w in witnesses}.values())
+    return witnesses.only([*{(w.text, w.given): n for n, w in enumerate(witnesses)}.values()])
 
 
 def _reads_as_prose(use: Use) -> int:

@@ -1,43 +1,42 @@
 """A delivery to a region shard, sorted into what each tick brings."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import polars as pl
 
 from udfs.arrays import flat, starts_run
-from udfs.evidence.witness import Witness, witnesses_in
+from udfs.compiled import Array
+from udfs.evidence.gallery import Gallery, Removals
+from udfs.evidence.witness import testimony_in
 from udfs.parcels import Cargo, Delivery
 from udfs.ranking.reading import Reading
-
-_lists = partial(defaultdict[Any, list[Witness]], list)
 
 
 @dataclass
 class News:
     readings: list[Reading] = field(default_factory=list)
-    # The same witnesses twice, oldest first: by topic, and by region and topic.
-    by_topic: dict[int, list[Witness]] = field(default_factory=_lists)
-    by_candidate: dict[tuple[int, int], list[Witness]] = field(default_factory=_lists)
-    removals: dict[int, int] = field(default_factory=dict)  # The tick of each key's.
+    # The seats of the same witnesses twice, oldest first: by topic, and by region and topic.
+    by_topic: dict[int, Array] = field(default_factory=dict)
+    by_candidate: dict[tuple[int, int], Array] = field(default_factory=dict)
+    removals: Removals | None = None
     warmth: dict[int, bool] = field(default_factory=dict)
     clearances: list[str] = field(default_factory=list)
 
 
-def by_tick(delivery: Delivery) -> dict[int, News]:
+def by_tick(delivery: Delivery, gallery: Gallery) -> dict[int, News]:
     """Each list comes out in a fixed order, whatever order its parcels came in."""
     news: dict[int, News] = defaultdict(News)
     if (rows := delivery.get(Cargo.READINGS)) is not None:
         for reading in Reading.all_in(rows.sort("tick", "region", "topic")):
             news[reading.tick].readings.append(reading)
     if (rows := delivery.get(Cargo.WITNESSES)) is not None:
-        _sort_witnesses(rows, news)
+        _seat_witnesses(rows, gallery, news)
     if (rows := delivery.get(Cargo.REMOVALS)) is not None:
-        for tick, keys, ats in rows.sort("at").group_by("tick").agg("key", "at").rows():
-            news[tick].removals = dict(zip(keys, ats, strict=True))
+        for (tick,), own in rows.sort("key", "at").partition_by("tick", as_dict=True).items():
+            news[tick].removals = Removals(*(own[c].to_numpy(writable=True) for c in ("key", "at")))
     if (rows := delivery.get(Cargo.PULSES)) is not None:
         changes = rows.filter(pl.col("region") != 0).sort("tick", "region", "is_warm")
         for tick, region, is_warm in changes.rows():
@@ -48,15 +47,20 @@ def by_tick(delivery: Delivery) -> dict[int, News]:
     return news
 
 
-def _sort_witnesses(rows: pl.DataFrame, news: dict[int, News]) -> None:
+def _seat_witnesses(rows: pl.DataFrame, gallery: Gallery, news: dict[int, News]) -> None:
     rows = rows.sort("tick", "time", "account", "text", "post", "region")
     # A post often answers for several regions, and is read once for all of them.
     is_first = rows.select(starts_run("tick", "post", "account")).to_series()
-    witnesses = witnesses_in(rows.filter(is_first))
-    offsets, answers = (array.tolist() for array in flat(rows["answers"]))
-    asked = rows["tick"].to_list(), rows["region"].to_list(), is_first.cum_sum().to_list()
-    for tick, region, nth, (start, end) in zip(*asked, pairwise(offsets), strict=True):
-        own, witness = news[tick], witnesses[nth - 1]
-        for topic in answers[start:end]:
-            own.by_topic[topic].append(witness)
-            own.by_candidate[region, topic].append(witness)
+    first_seat = gallery.seat(testimony_in(rows.filter(is_first)))
+    seat = is_first.cum_sum().cast(pl.Int64) + (first_seat - 1)
+    answers = rows.select("tick", "region", "answers", seat=seat).explode("answers")
+    for (tick, topic), seats in _seats_by(answers, "tick", "answers"):
+        news[tick].by_topic[topic] = seats
+    for (tick, region, topic), seats in _seats_by(answers, "tick", "region", "answers"):
+        news[tick].by_candidate[region, topic] = seats
+
+
+def _seats_by(answers: pl.DataFrame, *keys: str) -> Iterator[tuple[tuple[int, ...], Array]]:
+    groups = answers.group_by(keys, maintain_order=True).agg("seat")
+    offsets, seats = flat(groups.drop_in_place("seat"))
+    return zip(groups.rows(), (seats[a:b] for a, b in pairwise(offsets.tolist())), strict=True)

@@ -4,6 +4,8 @@ from operator import itemgetter
 
 from msgspec import Struct, field
 
+from udfs.evidence.gallery import Gallery
+from udfs.evidence.sample import Sample
 from udfs.ranking import admission, grouping, naming
 from udfs.ranking.assessor import Assessor
 from udfs.ranking.board import Status, Trend
@@ -25,13 +27,14 @@ class Region(Struct):
     ended: list[Trend] = []  # Since the last board.
     last_empty: Status | None = None  # The status of the last board, if that had nothing on it.
 
-    def read(self, reading: Reading, half_life: float) -> bool:
+    def read(self, reading: Reading, gallery: Gallery, half_life: float) -> bool:
         """Says whether the reading is of a surge that has just begun or grown."""
         candidate = self.candidates.get(reading.topic)
         if candidate is None:
             if len(self.candidates) >= _MOST_RISING and not reading.until:
                 return False
-            candidate = self.candidates[reading.topic] = Candidate(reading.topic, reading)
+            candidate = Candidate(reading.topic, reading, Sample(gallery))
+            self.candidates[reading.topic] = candidate
         candidate.read(reading, half_life)
         return bool(reading.until) and candidate.sample.stirred == reading.tick
 
@@ -125,7 +128,8 @@ class Region(Struct):
 
     def _end(self, story: Story) -> None:
         for member in self.members(story):
-            member.story = member.sample.rests_until = 0
+            member.story = 0
+            member.sample.wake()
             if member.label.sort > Sort.COMMON or member.topic == story.lead:
                 self.habits.note(member.topic, story.started, member.top)
         if story.shown and not story.is_held:

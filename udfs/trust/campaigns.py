@@ -2,12 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import IntEnum
-from itertools import compress
 
 from udfs.clock import MS_PER_TICK
-from udfs.evidence.witness import Witness, facts_of, mentions_of
+from udfs.evidence.panel import Panel
 from udfs.ranking.board import Suspicion
 from udfs.topics.scanner import TAG
 from udfs.trust.settings import TrustSettings
@@ -68,18 +67,18 @@ def judge(
     return Verdict.CAMPAIGN if is_suspect(-1.5 * may_wait) else Verdict.UNSURE
 
 
-def is_too_soon_to_tell(witnesses: Sequence[Witness], evidence: Evidence, tick: int) -> bool:
+def is_too_soon_to_tell(witnesses: Panel, evidence: Evidence, tick: int) -> bool:
     """Whether the first few posts look just as those of a campaign would.
 
     They do if they all came in the last moments, and may yet stop as suddenly. They also do if
     nearly all have the same tag in a text of their own: people take time to agree on a tag.
     """
     cutoff = (tick + 1) * MS_PER_TICK - 2 * BURST_MS
-    if sum([w.time >= cutoff for w in witnesses]) > 0.8 * len(witnesses):
+    if (witnesses.fact("time") >= cutoff).sum() > 0.8 * len(witnesses):
         return True
     if len(witnesses) >= _SHOWS_A_BANK * (2 if evidence.signals["copied_text"] else 1):
         return False
-    own = mentions_of(list(compress(witnesses, facts_of(witnesses)["is_own"])))
+    own = witnesses.gallery.mentions_at(witnesses.seats[witnesses.fact("is_own")])
     tags = Counter(own["topic"][own["form"] == TAG].tolist())
     return max(tags.values(), default=0) >= 0.7 * len(witnesses)
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from msgspec import Struct
-from msgspec import field as struct_field
 
 from udfs.clock import DAY, MINUTE
+from udfs.compiled import Array
+from udfs.evidence.gallery import Gallery
+from udfs.evidence.panel import Panel
 from udfs.evidence.sample import Sample
-from udfs.evidence.witness import Witness
 from udfs.trust import campaigns, signals
 from udfs.trust.campaigns import Verdict
 from udfs.trust.settings import TrustSettings
@@ -28,7 +29,7 @@ _SAMPLE_SPAN = 30 * MINUTE
 
 
 class Case(Struct):
-    sample: Sample = struct_field(default_factory=Sample)
+    sample: Sample
     closes_at: int = 0
     opened: int = 0  # When it first had enough accounts to be a trend.
     is_worldwide: bool = False
@@ -50,16 +51,19 @@ class Court:
     settings: TrustSettings
     fewest_accounts: float
     docket: Docket = field(default_factory=Docket)
+    gallery: Gallery = field(default_factory=Gallery)
     _news: set[int] = field(default_factory=set)
+    _in_real_news: dict[int, bool] = field(default_factory=dict)  # Until a verdict may change.
 
     def case(self, topic: int, open_until: int) -> Case:
-        case = self.docket.cases.get(topic) or self.docket.cases.setdefault(topic, Case())
+        cases = self.docket.cases
+        case = cases.get(topic) or cases.setdefault(topic, Case(Sample(self.gallery)))
         case.closes_at = max(case.closes_at, open_until)
         return case
 
-    def hear(self, topic: int, witnesses: list[Witness], tick: int, is_worldwide: bool) -> None:
+    def hear(self, topic: int, seats: Array, tick: int, is_worldwide: bool) -> None:
         case = self.case(topic, tick + _SAMPLE_SPAN)
-        case.sample.hear(witnesses)
+        case.sample.hear(seats)
         case.is_worldwide |= is_worldwide
         self._news.add(topic)
 
@@ -69,14 +73,15 @@ class Court:
     def stir(self, topic: int, tick: int) -> None:
         self.case(topic, tick).sample.stir(tick)
 
-    def remove(self, removals: dict[int, int], topics: set[int]) -> None:
+    def notice(self, is_touched: Array, topics: set[int]) -> None:
         cases = self.docket.cases
-        self._news.update(t for t in topics if t in cases and cases[t].sample.remove(removals))
+        self._news.update(t for t in topics if t in cases and cases[t].sample.notice(is_touched))
 
     def sit(self, tick: int, local: Container[int]) -> set[int]:
         """Judge the local topics that have news. Returns those whose verdict has changed."""
         waited = {topic for topic, until in self.docket.waiting.items() if until <= tick}
         changed = set()
+        self._in_real_news.clear()
         for topic in sorted(self._news | waited):
             case = self.docket.cases[topic]
             has_news = case.sample.has_much_news and not case.sample.is_resting(tick)
@@ -94,7 +99,8 @@ class Court:
         case = self.case(topic, tick)
         self.docket.waiting.pop(topic, None)
         case.verdict, case.is_pardoned = Verdict.CLEAN, True
-        for account in case.sample.by_account:
+        self._in_real_news.clear()
+        for account in case.sample.fact("account").tolist():
             self.docket.ring.pop(account, None)
 
     def tidy(self, tick: int) -> None:
@@ -113,11 +119,13 @@ class Court:
 
     def is_in_real_news(self, topic: int) -> bool:
         """Whether the people behind some other surge, which is no campaign, use the topic too."""
-        case = self.docket.cases[topic]
-        tainted = set(case.evidence.tainted if case.evidence else ())
-        people = Sample({a: w for a, w in case.sample.by_account.items() if a not in tainted})
-        news = self.under([Verdict.CLEAN], people.companions(0.1))
-        return any(self.docket.cases[other].sample.overlap([topic]) >= 0.2 for other in news)
+        if topic not in self._in_real_news:
+            cases = self.docket.cases
+            evidence = cases[topic].evidence
+            people = cases[topic].sample.without(evidence.tainted if evidence else [])
+            news = self.under([Verdict.CLEAN], people.companions(0.1))
+            self._in_real_news[topic] = any(cases[t].sample.overlap([topic]) >= 0.2 for t in news)
+        return self._in_real_news[topic]
 
     def in_ring_before(self, tick: int) -> "_Ring":
         return _Ring(self.docket.ring, tick)
@@ -125,7 +133,7 @@ class Court:
     def _judge(self, topic: int, case: Case, tick: int) -> None:
         self.docket.waiting.pop(topic, None)
         case.sample.thin_out(tick - _SAMPLE_SPAN)
-        witnesses = case.sample.witnesses()
+        witnesses = case.sample
         if len(witnesses) < 0.6 * self.fewest_accounts:
             return
         case.sample.news = 0
@@ -133,17 +141,16 @@ class Court:
             case.sample.rest(tick)
         if len(witnesses) >= self.fewest_accounts:
             case.opened = case.opened or tick
-        ring = self.in_ring_before(min(case.opened or tick, witnesses[0].posted))
-        case.evidence = signals.gather(witnesses, tick, ring, case.is_worldwide)
+        facts = witnesses.facts()
+        ring = self.in_ring_before(min(case.opened or tick, int(facts["posted"][0])))
+        case.evidence = signals.gather(facts, tick, ring, case.is_worldwide)
         case.verdict = self._verdict(case, case.evidence, witnesses, tick)
         if case.verdict == Verdict.UNSURE and case.opened:
             self.docket.waiting[topic] = case.opened + _LONGEST_WAIT
         elif case.verdict == Verdict.CAMPAIGN and len(witnesses) >= _SMALLEST_RING:
             self._remember_ring(case.evidence.tainted, tick)
 
-    def _verdict(
-        self, case: Case, evidence: Evidence, witnesses: list[Witness], tick: int
-    ) -> Verdict:
+    def _verdict(self, case: Case, evidence: Evidence, witnesses: Panel, tick: int) -> Verdict:
         if case.is_pardoned:
             return Verdict.CLEAN
         was_passed = case.verdict in (Verdict.CLEAN, Verdict.MIXED) and 0 < case.opened < tick
@@ -154,7 +161,8 @@ class Court:
         if is_open and campaigns.is_too_soon_to_tell(witnesses, evidence, tick):
             return Verdict.CAMPAIGN if case.verdict == Verdict.CAMPAIGN else Verdict.UNSURE
         if verdict in (Verdict.CLEAN, Verdict.MIXED):
-            case.is_vouched |= was_passed and self._has_seasoned_people(evidence, witnesses, tick)
+            if was_passed and not case.is_vouched:
+                case.is_vouched = self._has_seasoned_people(evidence, witnesses, tick)
             return verdict
         if case.is_vouched:
             return Verdict.MIXED
@@ -163,11 +171,10 @@ class Court:
         )
         return verdict if is_decided else case.verdict
 
-    def _has_seasoned_people(self, evidence: Evidence, witnesses: list[Witness], tick: int) -> bool:
+    def _has_seasoned_people(self, evidence: Evidence, witnesses: Panel, tick: int) -> bool:
         """Enough of them, and with posts that have outlived a campaign's deletions."""
-        tainted = set(evidence.tainted)
-        seasoned = [w for w in witnesses if tick - w.posted >= _VOUCHING_AGE and not w.is_gone]
-        people = sum(w.account not in tainted for w in seasoned)
+        posted = witnesses.standing().without(evidence.tainted).fact("posted")
+        people = int((tick - posted >= _VOUCHING_AGE).sum())
         return people >= self.fewest_accounts and evidence.organic >= 2 * self.fewest_accounts
 
     def _remember_ring(self, accounts: list[int], tick: int) -> None:

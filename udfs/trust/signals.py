@@ -1,16 +1,14 @@
 """Evidence of a campaign. Each signal is the share of a topic's accounts that show a trait."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
-from operator import or_
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from msgspec import Struct
 
 from udfs.clock import MINUTE, MS_PER_TICK
 from udfs.compiled import Array, compiled
-from udfs.evidence.witness import Witness, facts_of, likeness
+from udfs.evidence.witness import likeness
 from udfs.places.tree import WORLD
 
 BURST_MS = 4000
@@ -33,6 +31,8 @@ IN_WORDS = {
     "strangers": "{:.0%} of the accounts had not been seen before",
     "one_place": "{:.0%} of the accounts behind this worldwide topic are in one place",
 }
+_TRAITS = np.dtype([(name, np.bool_) for name in IN_WORDS])
+_TAINTING = list(IN_WORDS).index("same_few_words")  # From there on, traits taint no account.
 
 
 class Evidence(Struct):
@@ -43,60 +43,39 @@ class Evidence(Struct):
 
 
 def gather(
-    witnesses: Sequence[Witness],
-    tick: int,
-    in_ring: Callable[[Iterable[int]], list[bool]],
-    is_worldwide: bool,
+    facts: Array, tick: int, in_ring: Callable[[Iterable[int]], list[bool]], is_worldwide: bool
 ) -> Evidence:
-    """`witnesses` has one post an account. `in_ring` knows the accounts of earlier campaigns."""
-    facts = facts_of(witnesses)
-    copies, is_short = _copies(facts), facts["words"] < _COPY_WORDS
-    ages, weights = tick - facts["posted"], facts["weight"].copy()
-    traits = {
-        "copied_text": (copies > 0) & ~is_short,
-        "deleted_soon": _flags([w.deleted_soon for w in witnesses]),
-        "known_ring": facts["is_deleter"] | _flags(in_ring(facts["account"].tolist())),
-        "low_trust": weights < _LOW_TRUST,
-        "born_together": _born_together(facts["account_hours"]),
-        "stuffed": facts["is_own"] & (facts["tags"] >= _STUFFED_TAGS),
-        "repeating": _flags([w.repeats >= 2 for w in witnesses]),
-        "lockstep": _in_lockstep(facts["time"], tick),
-    }
-    counts = {name: int(np.count_nonzero(trait)) for name, trait in traits.items()}
-    unseen_copies = _unseen_copies(copies[traits["copied_text"]])
-    counts["copied_text"] = min(counts["copied_text"] + unseen_copies, len(witnesses))
-    counts["same_few_words"] = int(np.count_nonzero((copies > 0) & is_short))
-    counts["strangers"] = int(np.count_nonzero(facts["is_stranger"]))
-    counts["one_place"] = _from_one_place(facts["place"]) if is_worldwide else 0
-    signals = {name: round(count / len(witnesses), 3) for name, count in counts.items()}
-    signals["deleted_soon"] = round(_deletion_rate(traits["deleted_soon"], ages), 3)
-
-    is_tainted = reduce(or_, traits.values())
-    may_yet_go = (signals["deleted_soon"] > 0.25) & (ages < _DELETES_ARE_IN)
-    is_organic = ~(is_tainted | may_yet_go | _flags([w.is_gone for w in witnesses]))
-    seem_organic = int(np.count_nonzero(is_organic))
-    organic = max(seem_organic - 3 * unseen_copies // 2, 0)
-    return Evidence(
-        signals,
-        tainted=facts["account"][is_tainted].tolist(),
-        organic=organic,
-        organic_share=float(weights @ is_organic / weights.sum()) * organic / max(seem_organic, 1),
-    )
-
-
-def _flags(values: list[bool]) -> Array:
-    return np.frombuffer(bytes(values), np.bool_)
-
-
-def _copies(facts: Array) -> Array:
-    """How many others wrote each post's text as their own."""
-    copies = np.zeros(len(facts), np.int64)
+    """`facts` are of one post an account. `in_ring` knows the accounts of earlier campaigns."""
+    size = len(facts)
+    traits, copies = np.zeros(size, _TRAITS), np.zeros(size, np.int64)
+    traits["known_ring"] = np.frombuffer(bytes(in_ring(facts["account"].tolist())), np.bool_)
     _count_copies(facts, copies)
-    return copies
+    _mark_traits(facts, copies, traits)
+    _mark_born_together(facts, np.empty((2, size)), traits)
+    _mark_lockstep(facts, tick, np.empty((2, size)), traits)
+
+    table = traits.view(np.bool_).reshape(size, -1)
+    counts = dict(zip(_TRAITS.names or (), table.sum(axis=0).tolist(), strict=True))
+    unseen_copies = _unseen_copies(copies[traits["copied_text"]])
+    counts["copied_text"] = min(counts["copied_text"] + unseen_copies, size)
+    counts["one_place"] = _from_one_place(facts["place"]) if is_worldwide else 0
+    signals = {name: round(count / size, 3) for name, count in counts.items()}
+    is_tainted = table[:, :_TAINTING].any(axis=1)
+    is_doubtful = is_tainted | facts["is_gone"]
+    if counts["deleted_soon"]:
+        ages = tick - facts["posted"]
+        signals["deleted_soon"] = round(_deletion_rate(traits["deleted_soon"], ages), 3)
+        is_doubtful |= (signals["deleted_soon"] > 0.25) & (ages < _DELETES_ARE_IN)
+
+    weights, seem_organic = facts["weight"].copy(), size - int(np.count_nonzero(is_doubtful))
+    organic = max(seem_organic - 3 * unseen_copies // 2, 0)
+    share = float(weights @ ~is_doubtful / weights.sum()) * organic / max(seem_organic, 1)
+    return Evidence(signals, facts["account"][is_tainted].tolist(), organic, share)
 
 
 @compiled
 def _count_copies(facts: Array, copies: Array) -> None:
+    """How many others wrote each post's text as their own."""
     for one in range(len(facts)):
         for other in range(one if facts[one]["is_own"] else 0):
             if facts[other]["is_own"] and likeness(facts[one], facts[other]) >= _COPY_LIKENESS:
@@ -104,41 +83,56 @@ def _count_copies(facts: Array, copies: Array) -> None:
                 copies[other] += 1
 
 
+@compiled
+def _mark_traits(facts: Array, copies: Array, traits: Array) -> None:
+    for n in range(len(facts)):
+        own, shows = facts[n], traits[n]
+        shows["copied_text"] = copies[n] > 0 and own["words"] >= _COPY_WORDS
+        shows["same_few_words"] = copies[n] > 0 and own["words"] < _COPY_WORDS
+        shows["deleted_soon"] = own["deleted_soon"]
+        shows["known_ring"] |= own["is_deleter"]
+        shows["low_trust"] = own["weight"] < _LOW_TRUST
+        shows["stuffed"] = own["is_own"] and own["tags"] >= _STUFFED_TAGS
+        shows["repeating"] = own["repeats"] >= 2
+        shows["strangers"] = own["is_stranger"]
+
+
 def _unseen_copies(copies: Array) -> int:
     """A bank of texts shows as small groups. For each pair, about two more were used only once."""
-    return round(float(np.count_nonzero(copies == 1) * np.mean(copies <= 5))) if len(copies) else 0
+    pairs, in_few = np.count_nonzero(copies == 1), np.count_nonzero(copies <= 5)
+    return round(float(pairs * (in_few / len(copies)))) if pairs else 0
 
 
 def _deletion_rate(deleted: Array, ages: Array) -> float:
     """Against the posts that have had time to go: campaigns delete after about a minute."""
-    if not deleted.any():
-        return 0.0
     exposure = np.clip((ages - 2) / (2 * MINUTE), 0, 1)
     return float(deleted.sum() / (np.maximum(exposure, deleted).sum() + 3))
 
 
-def _born_together(hours: Array) -> Array:
+@compiled
+def _mark_born_together(facts: Array, stretches: Array, traits: Array) -> None:
     """A farm makes accounts in a batch. People who join for an event arrive over days."""
-    widths = np.minimum(np.maximum(hours / 20, 3), 14 * 24)
-    return _largest_crowd(hours, widths, least=max(5, len(hours) // 3))
+    for n in range(len(facts)):
+        hours = facts[n]["account_hours"]
+        stretches[0, n], stretches[1, n] = hours, hours + min(max(hours / 20, 3), 14 * 24)
+    _mark_crowd(stretches[0], stretches[1], max(5, len(facts) // 3), traits["born_together"])
 
 
-def _in_lockstep(times: Array, tick: int) -> Array:
-    is_to_the_minute = not (times % 60_000).any()  # Some exports have no seconds.
-    is_unknown = (times >= (tick + 1) * MS_PER_TICK - BURST_MS) | is_to_the_minute
-    least = max(6, int(0.6 * len(times)))
-    return _largest_crowd(np.where(is_unknown, np.nan, times), BURST_MS, least)
-
-
-def _largest_crowd(values: Array, width: Array | float, least: int) -> Array:
-    """Which values lie in the fullest stretch of `width`, if that holds at least `least`."""
-    crowd = np.zeros(len(values), np.bool_)
-    _mark_crowd(values.copy(), values + width, least, crowd)
-    return crowd
+@compiled
+def _mark_lockstep(facts: Array, tick: int, stretches: Array, traits: Array) -> None:
+    has_seconds = False  # Some exports have none.
+    for n in range(len(facts)):
+        time = facts[n]["time"]
+        has_seconds = has_seconds or time % 60_000 != 0
+        may_go_on = time >= (tick + 1) * MS_PER_TICK - BURST_MS
+        stretches[0, n], stretches[1, n] = np.nan if may_go_on else time, time + BURST_MS
+    if has_seconds:
+        _mark_crowd(stretches[0], stretches[1], max(6, int(0.6 * len(facts))), traits["lockstep"])
 
 
 @compiled
 def _mark_crowd(values: Array, ends: Array, least: int, crowd: Array) -> None:
+    """Mark the values in the fullest stretch from a value to its end, if that holds `least`."""
     for first in range(len(values)):
         size = 0
         for other in range(len(values)):
