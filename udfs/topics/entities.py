@@ -56,5 +56,7 @@ def _is_noun_phrase(tags: list[str]) -> bool:
 @cache
 def _pipeline(model: Path) -> "Language":
     import spacy  # Takes over a second, and is not needed until something surges.
+    from thinc.api import use_ops
 
-    return spacy.load(model, exclude=["parser", "senter", "attribute_ruler", "lemmatizer"])
+    with use_ops("numpy", use_blis=False):  # BLIS has no kernels for newer processors.
+        return spacy.load(model, exclude=["parser", "senter", "attribute_ruler", "lemmatizer"])
