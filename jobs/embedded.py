@@ -29,9 +29,6 @@ def embedded_flink(
     embedded = {
         "rest.bind-port": "0",
         "io.tmp.dirs": str(scratch),
-        "taskmanager.memory.segment-size": "256 kb",
-        "taskmanager.memory.network.min": "256 mb",
-        "taskmanager.memory.network.max": "256 mb",
         "heartbeat.timeout": "10 min",
         "collect-sink.batch-size.max": "256 mb",
     }

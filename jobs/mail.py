@@ -8,6 +8,10 @@ import polars as pl
 
 from udfs.parcels import Cargo, Parcel, write_rows
 
+# Flink holds a sender back by the bytes in flight. Were tickets tiny, a fast step would run ahead
+# without limit, and all that it sent would wait in the memory of the next.
+TICKET_BYTES = 4 << 10
+_PADDING = b"."
 _FOR_ONE_RECEIVER = (Cargo.VOICES, Cargo.POSTS, Cargo.READINGS, Cargo.WITNESSES)
 _WORTH_A_FILE = 32 << 10  # Bytes.
 _MOST_KEPT = 128 << 20  # Bytes in the files of one shard's journal.
@@ -31,9 +35,9 @@ class Mail:
 
 
 class Depot(Mail):
-    """For a job on one machine. A large parcel stays in a file, and Flink carries only its name.
+    """For a job on one machine. A large parcel stays in a file, and Flink carries a ticket.
 
-    The name starts with the cargo's digit, where a packed parcel starts with a control character.
+    That starts with the cargo's digit, where a packed parcel starts with a control character.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -51,12 +55,12 @@ class Depot(Mail):
         prefix = f"{parcel.cargo.value}-"
         with tempfile.NamedTemporaryFile(prefix=prefix, dir=self._folder, delete=False) as file:
             write_rows(parcel.rows, file.file)
-        return Path(file.name).name.encode()
+        return Path(file.name).name.encode().ljust(TICKET_BYTES, _PADDING)
 
     def receive(self, shard: int, sent: bytes) -> Parcel:
         if not sent[:1].isdigit():
             return Parcel.unpack(shard, sent)
-        path = self._folder / sent.decode()
+        path = self._folder / sent.rstrip(_PADDING).decode()
         self._received[shard].append(path)
         self._bytes[shard] += path.stat().st_size
         return Parcel(Cargo(int(path.name.split("-")[0])), shard, pl.read_ipc_stream(path))

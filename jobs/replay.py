@@ -19,7 +19,7 @@ from jobs.allocation import tune_for_batches
 from jobs.dataflow import JobSettings
 from jobs.embedded import embedded_flink
 from jobs.graph import job_options, trend_updates
-from jobs.mail import Depot
+from jobs.mail import TICKET_BYTES, Depot
 from jobs.operators import addressed_type, shard_keys
 from jobs.progress import progress_bar, unsorted_posts
 from jobs.spool import Spool
@@ -28,8 +28,12 @@ from udfs.clock import SECONDS_PER_TICK
 from udfs.errors import UserError
 from udfs.ranking.board import Update
 
-# Watermarks pass only between bundles, so this bounds what a long replay holds in memory.
-_TICKETS_A_BUNDLE = 8
+# These bound what a long replay holds in memory. Watermarks pass only between bundles, and a channel
+# has about twenty segments.
+_PACE = {
+    "python.fn-execution.bundle.size": "8",
+    "taskmanager.memory.segment-size": f"{2 * TICKET_BYTES} b",
+}
 
 
 def replay_files(
@@ -62,8 +66,7 @@ def replay(
 
 def _plan(spool: Spool, settings: JobSettings, parallelism: int) -> DataStream:
     scratch = spool.schedule.parent
-    paced = {"python.fn-execution.bundle.size": str(_TICKETS_A_BUNDLE)}
-    env = embedded_flink(parallelism, scratch, job_options(settings) | paced)
+    env = embedded_flink(parallelism, scratch, job_options(settings) | _PACE)
     tickets = _tickets(env, spool, settings.counting.shards)
     updates = trend_updates(tickets, settings, Depot(scratch))
     return updates.map(partial(_hand_over, scratch), Types.STRING())
