@@ -28,8 +28,8 @@ from udfs.clock import SECONDS_PER_TICK
 from udfs.errors import UserError
 from udfs.ranking.board import Update
 
-# These bound what a long replay holds in memory. Watermarks pass only between bundles, and a channel
-# has about twenty segments.
+# These bound what a long replay holds in memory. Watermarks pass only between bundles, and a
+# channel has about twenty segments.
 _PACE = {
     "python.fn-execution.bundle.size": "8",
     "taskmanager.memory.segment-size": f"{2 * TICKET_BYTES} b",
