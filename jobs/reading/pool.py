@@ -10,9 +10,13 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cached_property
 from itertools import islice
 from multiprocessing.process import BaseProcess
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+
+import polars as pl
 
 from jobs.allocation import tune_for_batches
-from udfs.parcels import pack_rows, unpack_rows
+from udfs.parcels import write_rows
 from udfs.places.settings import PlaceSettings
 from udfs.posts.batch import Parsed
 from udfs.posts.parser import Parser
@@ -22,7 +26,7 @@ BATCHES_ALONE = 12  # A file with no more is read in less time than a process ta
 _WAITING_FOR_EACH = 3
 
 Records = Iterable[bytes]  # They can be pickled, and gone through more than once.
-_Packed = tuple[bytes, list[tuple[int, str]], int, int]  # Frames are slow to pickle.
+_Packed = tuple[Path, list[tuple[int, str]], int, int]  # A file is quicker than a pipe.
 
 
 class ParserPool:
@@ -38,7 +42,7 @@ class ParserPool:
         for records in islice(batches, BATCHES_ALONE if self._processes > 1 else None):
             yield self._finished(records)
         for records in batches:
-            waiting.append((records, self._executor.submit(_parse, records)))
+            waiting.append((records, self._executor.submit(_parse, records, self._folder.name)))
             if len(waiting) > _WAITING_FOR_EACH * self._processes:
                 yield self._finished(*waiting.popleft())
         while waiting:
@@ -47,14 +51,21 @@ class ParserPool:
     def close(self) -> None:
         if "_executor" in vars(self):
             self._executor.shutdown(cancel_futures=True)
+            self._folder.cleanup()
 
     def _finished(
         self, records: Records, work: Future[_Packed | None] | None = None
     ) -> tuple[Parsed, int]:
         if work and (packed := work.result()):
-            posts, rejects, skipped, count = packed
-            return Parsed(unpack_rows(posts), rejects, skipped), count
+            path, rejects, skipped, count = packed
+            posts = pl.read_ipc_stream(path)
+            path.unlink()
+            return Parsed(posts, rejects, skipped), count
         return self.parser.parse(texts := list(records)), len(texts)
+
+    @cached_property
+    def _folder(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="groundswell-")
 
     @cached_property
     def _executor(self) -> ProcessPoolExecutor:
@@ -79,11 +90,12 @@ def _end_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def _parse(records: Records) -> _Packed | None:
+def _parse(records: Records, folder: str) -> _Packed | None:
     """None if it is left to the one parser that has seen the file from its start."""
     if _parser.goes_by_earlier_lines:
         return None
     posts, rejects, skipped = _parser.parse(texts := list(records))
-    return (
-        None if _parser.goes_by_earlier_lines else (pack_rows(posts), rejects, skipped, len(texts))
-    )
+    with NamedTemporaryFile(dir=folder, delete=False) as file:
+        write_rows(posts, file.file)
+    packed = Path(file.name), rejects, skipped, len(texts)
+    return None if _parser.goes_by_earlier_lines else packed

@@ -50,15 +50,15 @@ class Locator:
 
     def place(self, geo: Geo | None, profile: str | None) -> int:
         """A WOEID, from the geotag or failing that from the profile's location text."""
-        if geo is not None and (woeid := self._tagged(geo)) != WORLD:
-            return woeid
+        if geo is not None:
+            woeid = geo.woeid if geo.woeid in self._places.by_id else self._tagged(geo)
+            if woeid and woeid != WORLD:
+                return woeid
         if profile and self._settings.use_profiles and len(profile) <= _LONGEST_NAME:
             return self._described(profile)
         return WORLD
 
     def _by_geotag(self, geo: Geo) -> int:
-        if geo.woeid is not None and geo.woeid in self._places.by_id:
-            return geo.woeid
         country = self._country(geo.country)
         if geo.lat is not None and geo.lon is not None and _is_position(geo.lat, geo.lon):
             woeid = self._by_position(geo.lat, geo.lon, country)
