@@ -41,9 +41,8 @@ class Panel:
         return self.only(~self.fact("is_gone"))
 
     def without(self, accounts: list[int]) -> "Panel":
-        if not accounts:
-            return self
-        return self.only((self.fact("account") != np.array(accounts)[:, None]).all(axis=0))
+        seats, unwanted = self.seats.copy(), np.array(accounts, np.int64)
+        return Panel(self.gallery, seats[: _keep_others(self.gallery.facts, seats, unwanted)])
 
     def uses_of(self, topic: int) -> list[Use]:
         """Where each has `topic`, which it does exactly once."""
@@ -65,6 +64,17 @@ class Panel:
         counts, (topics, found) = np.zeros(_TALLY, np.uint8), np.empty((2, _TALLY), np.int64)
         size = _said_by(gallery.facts, gallery.mentions, recent, least, topics, counts, found)
         return set(found[:size].tolist())
+
+
+@compiled
+def _keep_others(facts: Array, seats: Array, accounts: Array) -> int:
+    kept = 0
+    for seat in seats:
+        own, matches = facts[seat]["account"], 0
+        for at in range(len(accounts)):
+            matches += accounts[at] == own
+        seats[kept], kept = seat, kept + (matches == 0)
+    return kept
 
 
 @compiled
