@@ -6,18 +6,12 @@ import mmh3
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.places.tree import WORLD
 from udfs.topics.languages import board_of
 
 
 def region_shard(woeid: int, lang: str | None, shards: int) -> int:
-    """The shard that makes the boards of a region, or of one language in it.
-
-    The world's are a shard's worth of work, so they have the first one to themselves.
-    """
-    if shards == 1 or (woeid == WORLD and not lang):
-        return 0
-    return 1 + mmh3.hash(f"{woeid}/{lang or ''}", signed=False) % (shards - 1)
+    """The shard that makes the boards of a region, or of one language in it."""
+    return mmh3.hash(f"{woeid}/{lang or ''}", signed=False) % shards
 
 
 def region_shards(regions: NDArray[np.uint32], shards: int) -> NDArray[np.int32]:
