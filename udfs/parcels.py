@@ -74,6 +74,11 @@ def unpack_rows(packed: bytes) -> pl.DataFrame:
     return pl.read_ipc_stream(packed)
 
 
+def detached(rows: pl.DataFrame) -> pl.DataFrame:
+    """A copy to keep. Rows that are filtered from a frame hold all of its text in memory."""
+    return unpack_rows(pack_rows(rows))
+
+
 def by_shard(cargo: Cargo, rows: pl.DataFrame) -> Iterator[Parcel]:
     """Send each row where its column `shard` says."""
     for (shard,), part in rows.partition_by("shard", as_dict=True, include_key=False).items():

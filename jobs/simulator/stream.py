@@ -15,6 +15,7 @@ from jobs.simulator.phrasing import Remarks
 from jobs.simulator.schedule import Scheduler, usual_size
 from jobs.simulator.world import World
 from udfs.clock import SECONDS_PER_TICK
+from udfs.parcels import detached
 from udfs.posts.record import POSTS
 
 Span = tuple[int, int, pl.DataFrame]
@@ -79,7 +80,7 @@ class Simulation:
             live = [unfolding for unfolding in live if unfolding.event.end > end]
             known = pl.concat([background, *planted, later], rechunk=True)
             is_due = pl.col("time") < end * 1000
-            later = known.filter(~is_due)
+            later = detached(known.filter(~is_due))
             if len(due := known.filter(is_due)):
                 yield due.sort("time", maintain_order=True)
 

@@ -150,3 +150,10 @@ def test_events_can_be_planted_over_other_posts():
 def test_names_do_not_repeat_and_every_story_is_told():
     assert len({invented_name(number) for number in range(6000)}) == 6000
     assert {title for recipe in RECIPES.values() for title in recipe.stories} == set(book().stories)
+
+
+def test_deletions_that_are_due_later_keep_no_earlier_frame_in_memory():
+    frames = Simulation(Plan(rate=5000, seconds=120, surges=0, campaigns=0)).frames()
+    newest = pl.CompatLevel.newest()
+    held = [frame["id"].to_arrow(compat_level=newest).get_total_buffer_size() for frame in frames]
+    assert held[-1] < 2 * held[0]

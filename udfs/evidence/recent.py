@@ -8,7 +8,7 @@ import polars as pl
 
 from udfs.clock import HOUR
 from udfs.evidence.summons import Posts
-from udfs.parcels import pack_rows, unpack_rows
+from udfs.parcels import detached, pack_rows, unpack_rows
 from udfs.places.lineages import Lineages
 
 _KEPT_OF_EACH_PLACE = 40
@@ -54,8 +54,7 @@ class RecentPosts:
             block.rows.filter(is_kept.slice(start, len(block.rows)))
             for block, start in zip(self._old, starts, strict=False)
         ]
-        # Written out and read back, as a filtered frame would keep all its parent's text alive.
-        kept = [self._block(unpack_rows(pack_rows(pl.concat(few))))] if any(map(len, few)) else []
+        kept = [self._block(detached(pl.concat(few)))] if any(map(len, few)) else []
         self._old, self._new = kept + self._new, []
 
     def save(self) -> Any:
