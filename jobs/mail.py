@@ -49,17 +49,15 @@ class Depot(Mail):
         is_filed = (
             parcel.cargo in _FOR_ONE_RECEIVER and parcel.rows.estimated_size() > _WORTH_A_FILE
         )
-        return self.deposit(parcel) if is_filed else parcel.pack()
+        return self.deposit(parcel) if is_filed else super().send(parcel)
 
     def deposit(self, parcel: Parcel) -> bytes:
-        prefix = f"{parcel.cargo.value}-"
-        with tempfile.NamedTemporaryFile(prefix=prefix, dir=self._folder, delete=False) as file:
-            write_rows(parcel.rows, file.file)
-        return Path(file.name).name.encode().ljust(TICKET_BYTES, _PADDING)
+        path = filed(parcel.rows, self._folder, prefix=f"{parcel.cargo.value}-")
+        return path.name.encode().ljust(TICKET_BYTES, _PADDING)
 
     def receive(self, shard: int, sent: bytes) -> Parcel:
         if not sent[:1].isdigit():
-            return Parcel.unpack(shard, sent)
+            return super().receive(shard, sent)
         path = self._folder / sent.rstrip(_PADDING).decode()
         self._received[shard].append(path)
         self._bytes[shard] += path.stat().st_size
@@ -72,3 +70,10 @@ class Depot(Mail):
         self._bytes[shard] = 0
         for path in self._received.pop(shard, ()):
             path.unlink()
+
+
+def filed(rows: pl.DataFrame, folder: Path | str, prefix: str = "") -> Path:
+    """A new file of `rows`, for another process to read and delete."""
+    with tempfile.NamedTemporaryFile(prefix=prefix, dir=folder, delete=False) as file:
+        write_rows(rows, file.file)
+    return Path(file.name)

@@ -11,12 +11,12 @@ from functools import cached_property
 from itertools import islice
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from jobs.allocation import tune_for_batches
-from udfs.parcels import write_rows
+from jobs.mail import filed
 from udfs.places.settings import PlaceSettings
 from udfs.posts.batch import Parsed
 from udfs.posts.parser import Parser
@@ -95,7 +95,8 @@ def _parse(records: Records, folder: str) -> _Packed | None:
     if _parser.goes_by_earlier_lines:
         return None
     posts, rejects, skipped = _parser.parse(texts := list(records))
-    with NamedTemporaryFile(dir=folder, delete=False) as file:
-        write_rows(posts, file.file)
-    packed = Path(file.name), rejects, skipped, len(texts)
-    return None if _parser.goes_by_earlier_lines else packed
+    return (
+        None
+        if _parser.goes_by_earlier_lines
+        else (filed(posts, folder), rejects, skipped, len(texts))
+    )
