@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from udfs.posts.account_dates import account_dates
 from udfs.posts.post import BadRecord
 from udfs.posts.times import AmbiguousDate, epoch_ms, zone_named
 
@@ -24,6 +25,25 @@ NOON = 1_710_504_000_000  # 2024-03-15 12:00 UTC.
 )
 def test_the_forms_of_a_time(stamp):
     assert epoch_ms(stamp) == NOON
+
+
+TWITTER_DATES = st.builds(
+    "{} {} {:02} {:02}:00:{:02} {} {}".format,
+    st.sampled_from(["Fri", "Mon", "fri", "Xyz"]),
+    st.sampled_from(["Feb", "Mar", "March", "Xyz"]),
+    st.integers(0, 31),
+    st.integers(0, 24),
+    st.integers(0, 59),
+    st.sampled_from(["+0000", "-0500"]),
+    st.sampled_from([1969, 1970, 2024, 9999]),
+)
+
+
+@given(st.lists(TWITTER_DATES | st.sampled_from([None, "", NOON, 0, "2024-03-15", "soon"])))
+def test_the_ages_of_many_accounts_are_read_as_those_of_one_are(stamps):
+    alone = [account_dates([stamp])[0] for stamp in stamps]
+    together = account_dates(["Fri Mar 15 12:00:00 +0000 2024"] * 1000 + stamps)
+    assert together == [NOON] * 1000 + alone
 
 
 def test_midnight_in_twelve_hour_time():

@@ -1,13 +1,14 @@
 """Posts gathered one by one, and made into a frame."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import polars as pl
 from msgspec.structs import astuple
 
 from udfs.places.locator import Locator
 from udfs.posts import native
+from udfs.posts.account_dates import account_dates
 from udfs.posts.checks import Checks
 from udfs.posts.post import Post
 from udfs.posts.record import POSTS
@@ -49,7 +50,7 @@ class Batch:
         """Turn what has been added into columns, and let its objects go."""
         if self.natives:
             columns = native.columns(self.natives, self._locator)
-            self._frames.append(_frame((*(columns[name] for name in POSTS), self.native_lines)))
+            self._frames.append(_frame(columns, self.native_lines))
             self.natives, self.native_lines = [], []
         if len(self.posts) >= _WORTH_A_FRAME:
             self._flush_posts()
@@ -67,13 +68,14 @@ class Batch:
 
     def _flush_posts(self) -> None:
         if self.posts:
-            self._frames.append(_frame((*zip(*map(astuple, self.posts), strict=True), self.lines)))
+            columns = zip(*map(astuple, self.posts), strict=True)
+            self._frames.append(_frame(dict(zip(POSTS, columns, strict=True)), self.lines))
             self.posts, self.lines = [], []
 
 
-def _frame(columns: Iterable[Sequence[object]]) -> pl.DataFrame:
+def _frame(columns: dict[str, Sequence[Any]], lines: list[int]) -> pl.DataFrame:
     """A count too large for its column becomes unknown."""
-    fields = zip(_PARSED.items(), columns, strict=True)
+    columns |= {"account_created": account_dates(columns["account_created"]), "line": lines}
     return pl.DataFrame(
-        [pl.Series(n, values, dtype, strict=False) for (n, dtype), values in fields]
+        [pl.Series(name, columns[name], dtype, strict=False) for name, dtype in _PARSED.items()]
     )

@@ -12,7 +12,7 @@ from udfs.places.tree import WORLD
 from udfs.posts.post import BadRecord, Id, Post, Stamp, is_bare, is_public
 from udfs.posts.record import POSTS, Kind
 from udfs.posts.text import language, topic_lines
-from udfs.posts.times import LEAST_MS, MOST_MS, epoch_ms, optional_ms
+from udfs.posts.times import LEAST_MS, MOST_MS, epoch_ms
 
 NoticeType = Literal["delete", "takedown", "bot", "not_bot", "clear", "heartbeat"]
 
@@ -104,10 +104,7 @@ def columns(posts: list[NativePost], locator: Locator) -> dict[str, Sequence[obj
         "place": [place(p.geo, a.location) for p, a in zip(posts, accounts, strict=True)],
         "repost_of": [None if post.repost_of is None else f"{post.repost_of}" for post in posts],
         "sensitive": [post.sensitive or False for post in posts],
-        "account_created": [
-            stamp if type(stamp) is int and LEAST_MS <= stamp < MOST_MS else optional_ms(stamp)
-            for stamp in [account.created_at for account in accounts]
-        ],
+        "account_created": [account.created_at for account in accounts],
         "followers": [account.followers for account in accounts],
         "following": [account.following for account in accounts],
         "bare_profile": [

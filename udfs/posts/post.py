@@ -16,7 +16,7 @@ class BadRecord(Exception):
 
 
 class Post(Struct, kw_only=True, gc=False):
-    """The fields are those of `udfs.posts.record.POSTS`."""
+    """The fields are those of `udfs.posts.record.POSTS`. An account's date is left as written."""
 
     kind: int = 0
     time: int | None = None
@@ -29,7 +29,7 @@ class Post(Struct, kw_only=True, gc=False):
     place: int = 1
     repost_of: str | None = None
     sensitive: bool = False
-    account_created: int | None = None
+    account_created: Stamp | None = None
     followers: int | None = None
     following: int | None = None
     bare_profile: bool | None = None

@@ -15,7 +15,7 @@ LEAST_MS, MOST_MS = 10**11, 10**14  # From 1973 to 5138. Other numbers are in ot
 _ISO_MONTHS = {
     name: f"-{n:02}-" for n, names in enumerate(dateutil.parserinfo.MONTHS, 1) for name in names
 }
-_TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d \d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})", re.ASCII)
+TWITTER_TIME = re.compile(r"\w{3} (\w{3}) (\d\d \d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})", re.ASCII)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _NUMERIC_DATE = re.compile(
     r"(\d{4}|\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)\b\.?"
@@ -53,14 +53,6 @@ def epoch_ms(stamp: Stamp, zone: tzinfo | None = None, day_order: str | None = N
         raise BadRecord(f"{shown(stamp)} is not a time") from None
 
 
-def optional_ms(stamp: Stamp | None) -> int | None:
-    """For the age of an account, which is unknown rather than wrong if it cannot be read."""
-    try:
-        return time if stamp and (time := epoch_ms(stamp)) >= LEAST_MS else None
-    except BadRecord:
-        return None
-
-
 def moment_of(written: str, zone: tzinfo | None, day_order: str | None) -> datetime:
     """The time that a text spells, naive if it names no zone."""
     if written[4:5] == "-":
@@ -70,7 +62,7 @@ def moment_of(written: str, zone: tzinfo | None, day_order: str | None) -> datet
             pass
     if len(written) > _LONGEST_TIME:
         raise ValueError(written)
-    if (match := _TWITTER.fullmatch(written)) and (month := _ISO_MONTHS.get(match[1])):
+    if (match := TWITTER_TIME.fullmatch(written)) and (month := _ISO_MONTHS.get(match[1])):
         return datetime.fromisoformat(f"{match[4]}{month}{match[2]}{match[3]}")
     written = " ".join(written.split())
     if _NUMBER.fullmatch(written):

@@ -6,7 +6,7 @@ from udfs.places.locator import Locator
 from udfs.posts.post import Id, Post, Stamp, is_bare, is_public
 from udfs.posts.record import Kind
 from udfs.posts.text import language, tags_beside, text_of_html
-from udfs.posts.times import epoch_ms, optional_ms
+from udfs.posts.times import epoch_ms
 
 
 class Account(Struct, gc=False):
@@ -59,7 +59,7 @@ class Status(Struct, gc=False):
             lang=language(shown.language),
             repost_of=str(self.reblog.id) if self.reblog else None,
             sensitive=bool(shown.sensitive or shown.spoiler_text),
-            account_created=optional_ms(account.created_at),
+            account_created=account.created_at,
             followers=account.followers_count,
             following=account.following_count,
             bare_profile=account.is_bare(),

@@ -6,7 +6,7 @@ from udfs.places.locator import Geo, Locator
 from udfs.posts.formats.geotags import geotag
 from udfs.posts.post import BadRecord, Id, Post, Stamp, is_bare
 from udfs.posts.text import language, unescaped
-from udfs.posts.times import epoch_ms, optional_ms
+from udfs.posts.times import epoch_ms
 
 
 class User(Struct, rename="camel", gc=False):
@@ -66,7 +66,7 @@ class Tweet(Content, rename="camel", kw_only=True, gc=False):
             lang=language(self.lang),
             place=locator.place(self._geotag(), user.location),
             repost_of=str(original.id) if original else None,
-            account_created=optional_ms(user.created),
+            account_created=user.created,
             followers=user.followers_count,
             following=user.friends_count,
             bare_profile=is_bare(

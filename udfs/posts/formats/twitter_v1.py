@@ -7,7 +7,7 @@ from udfs.posts.formats.geotags import Point, geotag
 from udfs.posts.post import BadRecord, Id, Post, Stamp, derived_id, exact_id, is_bare
 from udfs.posts.record import Kind
 from udfs.posts.text import language, unescaped
-from udfs.posts.times import epoch_ms, optional_ms
+from udfs.posts.times import epoch_ms
 
 # Messages of a stream that say nothing about what to count.
 STREAM_MESSAGES = frozenset(
@@ -94,7 +94,7 @@ class Tweet(Content, kw_only=True, gc=False):
             place=locator.place(self.geotag(), user.location),
             repost_of=(original.id_str or exact_id(original.id)) if original else None,
             sensitive=bool(self.possibly_sensitive or (original and original.possibly_sensitive)),
-            account_created=optional_ms(user.created_at),
+            account_created=user.created_at,
             followers=user.followers_count,
             following=user.friends_count,
             bare_profile=is_bare(bool(user.description), has_avatar),

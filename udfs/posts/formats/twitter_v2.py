@@ -6,7 +6,7 @@ from udfs.places.locator import Geo, Locator
 from udfs.posts.formats.geotags import Point, geotag
 from udfs.posts.post import BadRecord, Id, Post, Stamp, is_bare
 from udfs.posts.text import language, unescaped
-from udfs.posts.times import epoch_ms, optional_ms
+from udfs.posts.times import epoch_ms
 
 
 class Metrics(Struct, gc=False):
@@ -102,7 +102,7 @@ class Tweet(Content, kw_only=True, gc=False):
             place=locator.place(self.geo.geotag() if self.geo else None, user.location),
             repost_of=str(original.id) if original else None,
             sensitive=bool(self.possibly_sensitive or (original and original.possibly_sensitive)),
-            account_created=optional_ms(user.created_at),
+            account_created=user.created_at,
             followers=metrics.followers_count,
             following=metrics.following_count,
             bare_profile=user.is_bare(),

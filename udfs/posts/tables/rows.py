@@ -10,7 +10,6 @@ from udfs.posts.tables.cells import EMPTY
 from udfs.posts.tables.clock import Clock, Row
 from udfs.posts.tables.columns import Columns
 from udfs.posts.text import language
-from udfs.posts.times import optional_ms
 
 
 class RowReader:
@@ -54,7 +53,7 @@ class RowReader:
             place=self._locator.place(self._geotag(row, facts), facts.get("location")),
             repost_of=_repost_of(facts),
             sensitive="sensitive" in facts and cells.is_true(facts["sensitive"]),
-            account_created=optional_ms(facts.get("account_created")),
+            account_created=facts.get("account_created"),
             followers=cells.count_in(facts["followers"]) if "followers" in facts else None,
             following=cells.count_in(facts["following"]) if "following" in facts else None,
         )
