@@ -148,8 +148,6 @@ def _judge(
     decision = _decide(
         service, caller, action, topic, hours, reason=why, aliases=aliases, signals=signals
     )
-    if action == "clear":
-        service.tell_job_cleared(topic)
     return _render(decision)
 
 

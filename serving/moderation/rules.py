@@ -26,7 +26,8 @@ class Rules:
         # An approval goes with the story if it takes another of its names. The job does that for
         # a clearance, and here a cleared story's loose aliases must not let a campaign through.
         passed = sorted((d for d in standing if d.action in ("clear", "approve")), key=_end)
-        self._cleared = {name_key(d.topic): _end(d) for d in passed if d.action == "clear"}
+        self.clearances = [d for d in passed if d.action == "clear"]
+        self._cleared = {name_key(d.topic): _end(d) for d in self.clearances}
         self._approved = {name_key(name): _end(d) for d in passed for name in (d.topic, *d.aliases)}
         self._require_approval = settings.require_approval
 

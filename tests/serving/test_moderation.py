@@ -7,6 +7,7 @@ import time
 import pytest
 
 from serving.app import ROUTES
+from serving.moderation.clearances import Messenger
 from sinks.decisions import read_decisions
 from tests.support.boards import (
     FRONTEND,
@@ -150,6 +151,17 @@ def test_a_cleared_hold_is_listed_at_once_and_the_job_is_told_when_kafka_is_back
     eventually(lambda: sent)
     api.service.stop()
     assert (sent[0]["type"], sent[0]["topic"]) == ("clear", "quake")
+
+
+def test_a_clearance_outlives_the_process_that_took_it_and_is_told_once(make_api):
+    first = make_api(intake=lambda lines: pytest.fail("it was never started"))
+    first.publish(board(held=[hold("quake")]))
+    first.post(DECISIONS, topic="quake", action="clear")
+    sent = []
+    for _ in range(2):
+        service = make_api(intake=sent.extend).service
+        Messenger(service.mirror.ledger, service.store, service.intake).tell_job()
+        assert [json.loads(notice)["topic"] for notice in sent] == ["quake"]
 
 
 def test_spam_is_blocked_and_logged_with_who_why_and_the_evidence(api, tmp_path):
