@@ -41,6 +41,9 @@ execution.checkpointing.incremental: true
 execution.checkpointing.interval: 30s
 execution.checkpointing.min-pause: 5s
 execution.checkpointing.timeout: 30min
+# While the job catches up, a barrier would queue behind a tick of work at every step.
+execution.checkpointing.unaligned.enabled: true
+execution.checkpointing.aligned-checkpoint-timeout: 2s
 execution.checkpointing.tolerable-failed-checkpoints: 3
 execution.checkpointing.num-retained: 2
 execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
