@@ -30,8 +30,10 @@ WATERMARK = f"COALESCE(CURRENT_WATERMARK(stamp), {NO_TIME})"
 PAST_WATERMARK = f"{WATERMARK} + INTERVAL '0.001' SECOND"
 HAS_WATERMARK = f"{WATERMARK} > {NO_TIME} + INTERVAL '1' DAY"
 # Neighbouring offsets make a batch: the longer the records the fewer, up to 16 MB in any case.
-BATCH = """CASE WHEN CHAR_LENGTH(line) <= 1024 THEN pos / 16384 * 3
-                WHEN CHAR_LENGTH(line) <= 16384 THEN pos / 1024 * 3 + 1
+# A cast cuts bytes short at no cost, where CHAR_LENGTH would walk through every record.
+FITS = "CAST(CAST(line AS BYTES) AS VARBINARY({})) = CAST(line AS BYTES)"
+BATCH = f"""CASE WHEN {FITS.format(1024)} THEN pos / 16384 * 3
+                WHEN {FITS.format(16384)} THEN pos / 1024 * 3 + 1
                 ELSE pos / 16 * 3 + 2 END"""
 PARTITION_TIME = """MAX(CAST(stamp AS TIMESTAMP_LTZ(3)))
     OVER (PARTITION BY part ORDER BY arrival ROWS UNBOUNDED PRECEDING)"""
@@ -61,15 +63,20 @@ def _batches(tables: StreamTableEnvironment, kafka: KafkaSettings, span: Span) -
 
     # After a restart the window remembers its watermark, and the source has none yet. Until it
     # does, any row might be late, so each goes round the window on its own.
-    batches = tables.sql_query(f"""
+    gathered = f"""
         WITH sure AS (SELECT * FROM records WHERE is_sure)
         SELECT {_key(f"IF(COUNT(*) < {FEW_LINES}, 0, part)")},
                ROW({_tick("window_start")}, ARRAY_AGG(line))
         FROM TUMBLE(TABLE sure, DESCRIPTOR(stamp), {_seconds(SECONDS_PER_TICK)})
-        GROUP BY window_start, window_end, part, batch
-        UNION ALL
-        SELECT {_key("0")}, ROW({_tick("stamp")}, ARRAY[line]) FROM records WHERE NOT is_sure""")
-    stream = tables.to_data_stream(batches)
+        GROUP BY window_start, window_end, part, batch"""
+    alone = f"""
+        SELECT {_key("0")}, ROW({_tick("stamp")}, ARRAY[line]) FROM records WHERE NOT is_sure"""
+    # A union in SQL would be a task of its own, with every line copied into it.
+    return _for_python(tables, gathered).union(_for_python(tables, alone))
+
+
+def _for_python(tables: StreamTableEnvironment, query: str) -> DataStream:
+    stream = tables.to_data_stream(tables.sql_query(query))
     # The same rows, under the name that PyFlink's keyed operators know their type by.
     row_type = Types.ROW([Types.INT(), batch_type()]).get_java_type_info()
     stream._j_data_stream.getTransformation().setOutputType(row_type)
