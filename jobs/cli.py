@@ -1,5 +1,6 @@
 """The `groundswell` command."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -47,6 +48,8 @@ def main() -> None:
         app(prog_name="groundswell")
     except UserError as error:
         sys.exit(f"groundswell: {error}")
+    finally:
+        gc.freeze()  # Or Python looks through all that the libraries made, just to exit.
 
 
 if __name__ == "__main__":
