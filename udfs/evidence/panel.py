@@ -8,9 +8,10 @@ import numpy as np
 from udfs.compiled import Array, compiled
 from udfs.evidence.gallery import Gallery
 from udfs.evidence.witness import Witness, mentions_by
+from udfs.topics.scanner import MOST_TOPICS
 
 RECENT = 32
-_TALLY = 4096  # Twice the most topics that the recent posts can have.
+_TALLY = 1 << (RECENT * MOST_TOPICS).bit_length()  # A hash table that recent posts cannot fill.
 
 Use = tuple[str, int, int]  # A post's text and given topics, and the start and end of one topic.
 

@@ -18,7 +18,7 @@ _LOW_TRUST = 0.4
 _STUFFED_TAGS = 6
 _DELETES_ARE_IN = 3 * MINUTE
 
-IN_WORDS = {
+_TAINTING = {
     "copied_text": "{:.0%} of the accounts posted a text that others posted too",
     "deleted_soon": "{:.0%} of the posts were deleted within minutes",
     "known_ring": "{:.0%} of the accounts were in an earlier campaign, or delete what they post",
@@ -27,12 +27,14 @@ IN_WORDS = {
     "stuffed": "{:.0%} of the posts are stuffed with tags",
     "repeating": "{:.0%} of the accounts post about it again and again",
     "lockstep": "{:.0%} of the posts came in a few seconds, and then they stopped",
+}
+_CIRCUMSTANTIAL = {
     "same_few_words": "{:.0%} of the accounts posted the same few words",
     "strangers": "{:.0%} of the accounts had not been seen before",
     "one_place": "{:.0%} of the accounts behind this worldwide topic are in one place",
 }
+IN_WORDS = _TAINTING | _CIRCUMSTANTIAL
 _TRAITS = np.dtype([(name, np.bool_) for name in IN_WORDS])
-_TAINTING = list(IN_WORDS).index("same_few_words")  # From there on, traits taint no account.
 
 
 class Evidence(Struct):
@@ -60,7 +62,7 @@ def gather(
     counts["copied_text"] = min(counts["copied_text"] + unseen_copies, size)
     counts["one_place"] = _from_one_place(facts["place"]) if is_worldwide else 0
     signals = {name: round(count / size, 3) for name, count in counts.items()}
-    is_tainted = table[:, :_TAINTING].any(axis=1)
+    is_tainted = table[:, : len(_TAINTING)].any(axis=1)
     is_doubtful = is_tainted | facts["is_gone"]
     if counts["deleted_soon"]:
         ages = tick - facts["posted"]
