@@ -5,9 +5,10 @@ until its last boards are in Redis.
 """
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from benchmarks.job import peer
@@ -31,42 +32,49 @@ _WAYS = ("job", "peer", "limit")
 _LONGEST_CHECKPOINT = 10
 
 
+class Run(NamedTuple):
+    seconds: dict[str, float]  # Of each way. The rest is of the job alone.
+    cpu_seconds: Counter[str]
+    checkpoints: Any
+
+
 def main(plan: Plan) -> None:
-    rows, ratios = [], []
-    checkpoints: list[Any] = []
+    """Each format's result is printed as it comes, since they take nearly half an hour each."""
     with running_site() as site:
         site.use(f"start_up_{uuid4().hex}")
         (idle := Stream("native", plan).start_up).send(load(KafkaSettings))
-        _seconds(site, idle, [])  # The JVMs warm up.
+        _run(site, idle)  # The JVMs warm up.
         site.use(f"start_up_{uuid4().hex}")
         idle.send(load(KafkaSettings))
-        start_up = _seconds(site, idle, [])
+        start_up = _run(site, idle).seconds
+        print("Start-up, left out:", ", ".join(f"{way} {s:.1f} s" for way, s in start_up.items()))
         for form in "native", "twitter":
             site.use(form)
             posts = (stream := Stream(form, plan)).send(load(KafkaSettings))
-            seconds = _seconds(site, stream, checkpoints)
-            rates = [rate_of(posts, seconds[way], start_up[way]) for way in _WAYS]
-            ratios.append(rates[0] / rates[1])
-            rows.append([form, *(f"{rate:,.0f}" for rate in rates), f"{ratios[-1]:.2f}"])
-    header = ["format", *(f"{way}, posts/s" for way in _WAYS), "job to peer"]
-    table(f"From Kafka: {posts:,} posts over {plan.seconds // 60} minutes", header, rows)
-    print("  Start-up, left out:", ", ".join(f"{way} {s:.1f} s" for way, s in start_up.items()))
-    target(f"{GOAL}x the peer in both formats", all(ratio >= GOAL for ratio in ratios))
-    longest = max(summary["end_to_end_duration"]["max"] for summary in checkpoints) / 1000
-    largest = max(summary["state_size"]["max"] for summary in checkpoints) / 1e6
+            _report(stream, posts, _run(site, stream), start_up)
+
+
+def _report(stream: Stream, posts: int, run: Run, start_up: dict[str, float]) -> None:
+    ours, theirs, _ = rates = [rate_of(posts, run.seconds[way], start_up[way]) for way in _WAYS]
+    table(
+        f"From Kafka: {posts:,} posts over {stream.plan.seconds // 60} minutes",
+        ["format", *(f"{way}, posts/s" for way in _WAYS), "job to peer"],
+        [[stream.form, *(f"{rate:,.0f}" for rate in rates), f"{ours / theirs:.2f}"]],
+    )
+    print("  The job's CPU seconds:", ", ".join(f"{k} {s}" for k, s in run.cpu_seconds.items()))
+    target(f"{GOAL}x the peer", ours >= GOAL * theirs)
+    longest = run.checkpoints["end_to_end_duration"]["max"] / 1000
+    largest = run.checkpoints["state_size"]["max"] / 1e6
     claim = f"a checkpoint under {_LONGEST_CHECKPOINT} s at full load: at most {longest:.1f} s"
     target(f"{claim}, and {largest:,.0f} MB", longest < _LONGEST_CHECKPOINT)
 
 
-def _seconds(site: Site, stream: Stream, checkpoints: list[Any]) -> dict[str, float]:
+def _run(site: Site, stream: Stream) -> Run:
     cluster = load(FlinkSettings)
     saving = {"execution.checkpointing.dir": (site.folder / "state").as_uri()}
     live, before = launch(cluster, Order(), saving), site.cpu_seconds()
     seconds = {"job": _until(live, partial(_is_published, stream.plan.end))}
-    if stream != stream.start_up:
-        spent = (site.cpu_seconds() - before).items()
-        print(f"  The job's CPU seconds, {stream.form}:", ", ".join(f"{k} {s}" for k, s in spent))
-    checkpoints.append(live.ask("/checkpoints")["summary"])
+    run = Run(seconds, site.cpu_seconds() - before, live.ask("/checkpoints")["summary"])
     live.cancel()
     programs = {"peer": (["benchmarks.job.peer", stream.form], peer.OPTIONS)}
     for way, (program, options) in (programs | {"limit": (["benchmarks.job.limit"], {})}).items():
@@ -74,7 +82,7 @@ def _seconds(site: Site, stream: Stream, checkpoints: list[Any]) -> dict[str, fl
         seconds[way] = _until(job, job.has_ended)
         if job.status() != "FINISHED":
             raise RuntimeError(job.failures())
-    return seconds
+    return run
 
 
 def _until(job: Job, is_done: Callable[[], bool]) -> float:
