@@ -25,7 +25,7 @@ from udfs.errors import UserError
 from udfs.inbox import Inbox
 from udfs.parcels import Parcel
 
-STATE_FORMAT = 3
+STATE_FORMAT = 4
 _LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
 _SMALLEST_JOURNAL = 8 << 20  # Bytes.
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-import lz4.block
 import msgspec
 import polars as pl
+import zstandard
 
-from udfs.parcels import Parcel, Step, deliver, split
+from udfs.parcels import Parcel, Step, compress, deliver, split
 
 
 class Inbox:
@@ -42,13 +42,13 @@ class Inbox:
 
     def save(self) -> bytes:
         saved = msgspec.msgpack.encode([self._step.save(), [p.pack() for p in self._waiting]])
-        return bytes(lz4.block.compress(saved))
+        return compress(saved)
 
     def restore(self, snapshot: bytes | None, journal: Iterable[Parcel], done: int) -> None:
         """From what `save` gave, and the parcels that were admitted since."""
         waiting: list[bytes] = []
         if snapshot:
-            saved, waiting = msgspec.msgpack.decode(lz4.block.decompress(snapshot))
+            saved, waiting = msgspec.msgpack.decode(zstandard.decompress(snapshot))
             self._step.restore(saved)
         self._waiting = [*(Parcel.unpack(self._shard, packed) for packed in waiting), *journal]
         for _ in self.work(done):

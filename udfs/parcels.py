@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from typing import IO, Any, NamedTuple, Protocol, cast
 
-import lz4.block
 import polars as pl
+import zstandard
 
 
 class Cargo(IntEnum):
@@ -38,13 +38,12 @@ class Parcel(NamedTuple):
         return cast(int, self.rows["tick"].min())
 
     def pack(self) -> bytes:
-        return bytes([self.cargo]) + bytes(lz4.block.compress(pack_rows(self.rows)))
+        return bytes([self.cargo]) + compress(pack_rows(self.rows))
 
     @classmethod
     def unpack(cls, shard: int, packed: bytes) -> "Parcel":
-        return cls(
-            Cargo(packed[0]), shard, unpack_rows(lz4.block.decompress(memoryview(packed)[1:]))
-        )
+        rows = unpack_rows(zstandard.decompress(memoryview(packed)[1:]))
+        return cls(Cargo(packed[0]), shard, rows)
 
 
 Delivery = Mapping[Cargo, pl.DataFrame]
@@ -58,6 +57,11 @@ class Step(Protocol):
         """The whole state, as plain data that msgpack can write."""
 
     def restore(self, saved: Any) -> None: ...
+
+
+def compress(data: bytes) -> bytes:
+    # A byte costs more on its way through the JVM than Zstandard takes to save it.
+    return zstandard.compress(data, level=1)
 
 
 def pack_rows(rows: pl.DataFrame) -> bytes:
