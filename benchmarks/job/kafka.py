@@ -1,4 +1,4 @@
-"""The live job beside the peer, on one standalone cluster, from a full topic, less start-up.
+"""The live job beside the peer, each on a standalone cluster, from a full topic, less start-up.
 
 The job runs as ops would submit it, with RocksDB, checkpoints, Redis and ClickHouse. It is timed
 until its last boards are in Redis.
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from benchmarks.job import peer
-from benchmarks.job.site import Site, running_site
+from benchmarks.job.site import Site, running_cluster, running_site
 from benchmarks.job.streams import Stream
 from benchmarks.job.timing import GOAL, rate_of
 from benchmarks.printing import table, target
@@ -40,18 +40,19 @@ class Run(NamedTuple):
 
 def main(plan: Plan) -> None:
     """Each format's result is printed as it comes, since they take nearly half an hour each."""
-    with running_site() as site:
+    with running_site() as site, running_cluster(site.folder / "peer", peer.ROOM) as url:
+        run = partial(_run, site, load(FlinkSettings).model_copy(update={"url": url}))
         site.use(f"start_up_{uuid4().hex}")
         (idle := Stream("native", plan).start_up).send(load(KafkaSettings))
-        _run(site, idle)  # The JVMs warm up.
+        run(idle)  # The JVMs warm up.
         site.use(f"start_up_{uuid4().hex}")
         idle.send(load(KafkaSettings))
-        start_up = _run(site, idle).seconds
+        start_up = run(idle).seconds
         print("Start-up, left out:", ", ".join(f"{way} {s:.1f} s" for way, s in start_up.items()))
         for form in "native", "twitter":
             site.use(form)
             posts = (stream := Stream(form, plan)).send(load(KafkaSettings))
-            _report(stream, posts, _run(site, stream), start_up)
+            _report(stream, posts, run(stream), start_up)
 
 
 def _report(stream: Stream, posts: int, run: Run, start_up: dict[str, float]) -> None:
@@ -69,16 +70,18 @@ def _report(stream: Stream, posts: int, run: Run, start_up: dict[str, float]) ->
     target(f"{claim}, and {largest:,.0f} MB", longest < _LONGEST_CHECKPOINT)
 
 
-def _run(site: Site, stream: Stream) -> Run:
+def _run(site: Site, peers_cluster: FlinkSettings, stream: Stream) -> Run:
     cluster = load(FlinkSettings)
     saving = {"execution.checkpointing.dir": (site.folder / "state").as_uri()}
     live, before = launch(cluster, Order(), saving), site.cpu_seconds()
     seconds = {"job": _until(live, partial(_is_published, stream.plan.end))}
     run = Run(seconds, site.cpu_seconds() - before, live.ask("/checkpoints")["summary"])
     live.cancel()
-    programs = {"peer": (["benchmarks.job.peer", stream.form], peer.OPTIONS)}
-    for way, (program, options) in (programs | {"limit": (["benchmarks.job.limit"], {})}).items():
-        job = flink_run(cluster, program, saving | options, None)
+    for way, where, program, options in (
+        ("peer", peers_cluster, ["benchmarks.job.peer", stream.form], peer.OPTIONS),
+        ("limit", cluster, ["benchmarks.job.limit"], {}),
+    ):
+        job = flink_run(where, program, saving | options, None)
         seconds[way] = _until(job, job.has_ended)
         if job.status() != "FINISHED":
             raise RuntimeError(job.failures())

@@ -22,6 +22,8 @@ from jobs.stack import tools
 
 PARALLELISM = 2
 OPTIONS = {"state.backend.type": "hashmap", "pipeline.object-reuse": "true"}
+# At 6,000 posts a second its state outgrows the heap that the job runs in. This gives it 6 GB.
+ROOM = {"taskmanager.memory.process.size": "9g", "taskmanager.memory.managed.size": "512m"}
 
 _COLUMNS = {
     "native": """user_id STRING, `timestamp` BIGINT, geo ROW<woeid INT>,

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,22 +41,28 @@ class Site:
 
 
 @contextmanager
+def running_cluster(folder: Path, options: Mapping[str, str] | None = None) -> Iterator[str]:
+    """Gives its address. `options` go over those of flink-conf/."""
+    flink = LocalCluster(folder, options=options)
+    with flink.job_manager(), flink.task_manager(PARALLELISM):
+        yield flink.url
+
+
+@contextmanager
 def running_site() -> Iterator[Site]:
     """Settings lead to it for as long as it runs."""
     with ExitStack() as running:
         start = running.enter_context
         folder = Path(start(TemporaryDirectory(prefix="groundswell-")))
-        flink = LocalCluster(folder / "flink")
+        start(patch.dict(os.environ, PYTHONPATH=str(Path.cwd())))
         settings = {
             "kafka.servers": start(kafka_server(folder / "kafka")).url,
             "redis.url": start(redis_server(folder / "redis")).url,
             "history.url": start(clickhouse_server(folder / "clickhouse")).url,
-            "flink.url": flink.url,
+            "flink.url": start(running_cluster(folder / "flink")),
             "flink.state": folder / "state",
             "flink.parallelism": PARALLELISM,
             "moderation.log": folder / "decisions.jsonl",
         }
-        start(patch.dict(os.environ, variables(settings), PYTHONPATH=str(Path.cwd())))
-        start(flink.job_manager())
-        start(flink.task_manager(PARALLELISM))
+        os.environ.update(variables(settings))
         yield Site(folder)
