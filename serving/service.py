@@ -6,7 +6,8 @@ from threading import BoundedSemaphore
 from typing import TypeVar
 
 from serving.boards.mirror import Mirror
-from serving.moderation.clearances import Intake, Messenger
+from serving.intake import Intake
+from serving.moderation.clearances import Messenger
 from serving.moderation.settings import ModerationSettings
 from serving.settings import ApiSettings
 from sinks.redis.settings import RedisSettings

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, json
 from werkzeug.exceptions import BadRequest, ServiceUnavailable
 
 from serving.http.routes import Routes
-from serving.moderation.clearances import Intake
+from serving.intake import Intake
 from serving.service import Service
 from udfs.errors import UserError
 

@@ -7,18 +7,15 @@ clearance, and a mark in Redis says which are dealt with: if one dies first, ano
 import logging
 import math
 import time
-from collections.abc import Callable, Sequence
 
 from msgspec import json
 
+from serving.intake import Intake
 from serving.moderation.ledger import Ledger
 from serving.shapes import moment
 from sinks.decisions import Decision
 from sinks.redis.store import Store
 from udfs.errors import UserError
-
-# Hands native records to the job. It returns once Kafka has them all, or raises `UserError`.
-Intake = Callable[[Sequence[bytes]], None]
 
 LEASE_SECONDS = 30
 _TELLING, _TOLD = b"telling", b"told"
