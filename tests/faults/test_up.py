@@ -39,7 +39,14 @@ def up(folder, port):
     eventually(lambda: not any(map(is_alive, started)), 30)
 
 
-def test_up_resumes_where_it_stopped(story, tmp_path):
+def kill_task_manager(folder):
+    own = [process for process in psutil.Process().children(recursive=True) if is_alive(process)]
+    commands = {process: " ".join(process.cmdline()) for process in own}
+    [daemon] = (p for p, c in commands.items() if "TaskManagerRunner" in c and str(folder) in c)
+    daemon.kill()
+
+
+def test_up_resumes_where_it_stopped_and_outlives_its_task_manager(story, tmp_path):
     folder, port = tmp_path / "data", free_port()
     for name, minutes in ("first", (0, 20)), ("second", (20, 40)):
         (tmp_path / name).write_bytes(b"\n".join(native.lines(story.minutes(*minutes))))
@@ -60,6 +67,7 @@ def test_up_resumes_where_it_stopped(story, tmp_path):
 
     with up(folder, port) as environment:
         assert trends()
+        kill_task_manager(folder)
         groundswell("feed", tmp_path / "second", environment=environment)
         world = [e for e in story.outcome.episodes if (e.woeid, e.lang) == (1, "")]
         expected = [(e.topic, e.peak_volume_1h, e.left_trending_at is None) for e in world]
