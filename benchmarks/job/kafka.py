@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from benchmarks.job import peer
-from benchmarks.job.site import Site, running_cluster, running_site
+from benchmarks.job import peer, sizing
+from benchmarks.job.site import PYTHON_WORKERS, Site, running_cluster, running_site
 from benchmarks.job.streams import Stream
 from benchmarks.job.timing import GOAL, rate_of
 from benchmarks.printing import table, target
@@ -39,7 +39,7 @@ class Run(NamedTuple):
 
 
 def main(plan: Plan) -> None:
-    """Each format's result is printed as it comes, since they take nearly half an hour each."""
+    """Each format's result is printed as it comes, since they take twenty minutes each."""
     with running_site() as site, running_cluster(site.folder / "peer", peer.ROOM) as url:
         run = partial(_run, site, load(FlinkSettings).model_copy(update={"url": url}))
         site.use(f"start_up_{uuid4().hex}")
@@ -68,6 +68,7 @@ def _report(stream: Stream, posts: int, run: Run, start_up: dict[str, float]) ->
     largest = run.checkpoints["state_size"]["max"] / 1e6
     claim = f"a checkpoint under {_LONGEST_CHECKPOINT} s at full load: at most {longest:.1f} s"
     target(f"{claim}, and {largest:,.0f} MB", longest < _LONGEST_CHECKPOINT)
+    sizing.project(run.cpu_seconds[PYTHON_WORKERS] / posts)
 
 
 def _run(site: Site, peers_cluster: FlinkSettings, stream: Stream) -> Run:

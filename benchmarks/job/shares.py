@@ -4,7 +4,6 @@ The steps run here without Flink, a tick at a time as they do live, and each sha
 gives a subtask a run of neighbouring shards, so its CPU time is the sum of theirs.
 """
 
-import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.job.sizing import MOST_UNEVEN
 from benchmarks.printing import table, target
 from jobs.dataflow import JobSettings
 from jobs.direct import Engine
@@ -23,10 +23,6 @@ from udfs.compiled import Array
 from udfs.parcels import Delivery, Step
 from udfs.posts import native
 from udfs.posts.parser import Parser
-
-PEAK = 15_000  # Posts a second on the largest networks.
-_BUSY = 0.5  # Of a core, which leaves the rest to the JVM and to catching up.
-_MOST_UNEVEN = 1.5
 
 
 class Stopwatch:
@@ -97,13 +93,4 @@ def main(plan: Plan) -> None:
         ),
     )
     worst = max(uneven(watch, 8) for watch in (usual, hot))
-    target(f"no subtask over {_MOST_UNEVEN}x its share: {worst:.2f}", worst <= _MOST_UNEVEN)
-    cost = usual.by_subtask(1)[0] * worst / _BUSY
-    table(
-        "A projection, with the busiest subtask at half of a core",
-        ["posts/s", "slots"],
-        (
-            [f"{n * PEAK:,.0f}", 2 ** math.ceil(math.log2(max(n * PEAK * cost, 1)))]
-            for n in (0.4, 1, 2, 5, 10)
-        ),
-    )
+    target(f"no subtask over {MOST_UNEVEN}x its share: {worst:.2f}", worst <= MOST_UNEVEN)

@@ -18,6 +18,8 @@ from jobs.stack.kafka import kafka_server
 from jobs.stack.redis import redis_server
 from jobs.stack.service import variables
 
+PYTHON_WORKERS = "Python workers"
+
 
 @dataclass
 class Site:
@@ -30,12 +32,12 @@ class Site:
 
     def cpu_seconds(self) -> Counter[str]:
         """So far, of all that runs below this process."""
-        spent: dict[str, float] = {"Flink's JVMs": 0, "Python workers": 0, "other servers": 0}
+        spent: dict[str, float] = {"Flink's JVMs": 0, PYTHON_WORKERS: 0, "other servers": 0}
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 is_flink = any("org.apache.flink.runtime" in part for part in process.cmdline())
                 is_python = "python" in process.name()
-                kind = "Flink's JVMs" if is_flink else "Python workers" if is_python else None
+                kind = "Flink's JVMs" if is_flink else PYTHON_WORKERS if is_python else None
                 spent[kind or "other servers"] += sum(process.cpu_times()[:2])
         return Counter({kind: round(seconds) for kind, seconds in spent.items()})
 
