@@ -34,7 +34,7 @@ def peer(stream: Stream) -> Run:
 
 
 def main(plan: Plan) -> None:
-    """Each result is printed as it comes, since they take a quarter of an hour each."""
+    """Each result is printed as it comes, since they take over ten minutes each."""
     start_up = {way: way(Stream("native", plan).start_up).seconds for way in (job, peer)}
     print(f"Start-up, left out: {start_up[job]:.1f} s, and the peer's {start_up[peer]:.1f} s")
 
