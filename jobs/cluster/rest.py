@@ -1,20 +1,30 @@
 """A JobManager, through its REST API."""
 
-import json
 import math
 import re
 import time
-import urllib.error
-import urllib.request
 from collections.abc import Callable
 from typing import Any
+
+import urllib3
 
 from udfs.errors import UserError
 
 ENDED = ("FINISHED", "CANCELED", "FAILED")
 POLL_SECONDS = 0.25
 
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # As `flink run` goes.
+# A JobManager that is starting, or electing its leader, discards any request and answers 503.
+_WHILE_UNAVAILABLE = urllib3.Retry(
+    total=60,
+    connect=0,
+    read=0,
+    other=0,
+    status_forcelist=[503],
+    allowed_methods=None,
+    backoff_factor=0.1,
+    backoff_max=1,
+    raise_on_status=False,
+)
 
 
 class Cluster:
@@ -22,16 +32,18 @@ class Cluster:
         self.url = url.rstrip("/")
 
     def ask(self, path: str, body: object = None, method: str | None = None) -> Any:
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(self.url + path, data, method=method)
+        method = method or ("GET" if body is None else "POST")
         try:
-            with _DIRECT.open(request, timeout=60) as reply:
-                return json.load(reply)
-        except urllib.error.HTTPError as error:
-            cause = root_cause(error.read().decode(errors="replace").replace("\\n", "\n"))
-            raise UserError(f"Flink at {self.url} refused {path}: {cause}") from None
-        except (OSError, ValueError) as error:
-            raise UserError(f"no Flink answers at {self.url} (flink.url): {error}") from None
+            # A connection kept for later could be closed just as a request is sent on it.
+            with urllib3.PoolManager(timeout=60, retries=_WHILE_UNAVAILABLE) as web:
+                reply = web.request(method, self.url + path, json=body)
+            if reply.status < 400:
+                return reply.json()
+        except (urllib3.exceptions.HTTPError, ValueError) as error:
+            why = error.__cause__ or error
+            raise UserError(f"no Flink answers at {self.url} (flink.url): {why}") from None
+        cause = root_cause(reply.data.decode(errors="replace").replace("\\n", "\n"))
+        raise UserError(f"Flink at {self.url} refused {path}: {cause}")
 
     def running(self, name: str) -> "Job | None":
         jobs = self.ask("/jobs/overview")["jobs"]

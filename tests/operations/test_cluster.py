@@ -4,6 +4,8 @@ import signal
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from threading import Thread
+from wsgiref.simple_server import make_server
 
 import pytest
 import yaml
@@ -61,6 +63,24 @@ def test_submit_needs_a_clickhouse_server():
 def test_an_absent_cluster_is_named():
     with pytest.raises(UserError, match=r"flink\.url"):
         Cluster(f"http://{LOOPBACK}:{free_port()}").running("any")
+
+
+def test_a_job_manager_that_is_still_starting_is_waited_for():
+    """The real one does this for an instant, too short to catch at will."""
+    statuses = [503, 503, 200, 503, 202, 404]
+
+    def starting(_, respond):
+        respond(f"{statuses.pop(0)} ", [])
+        return [b'{"jobs": []}']
+
+    with make_server(LOOPBACK, 0, starting) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        cluster = Cluster(f"http://{LOOPBACK}:{server.server_port}")
+        assert cluster.running("any") is None
+        assert cluster.ask("/checkpoints", {}) == {"jobs": []}
+        with pytest.raises(UserError, match="refused /absent"):
+            cluster.ask("/absent")
+        server.shutdown()
 
 
 def test_a_server_that_cannot_start_says_why(tmp_path):
