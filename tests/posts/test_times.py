@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from udfs.posts.account_dates import account_dates
@@ -37,9 +37,12 @@ TWITTER_DATES = st.builds(
     st.sampled_from(["+0000", "-0500"]),
     st.sampled_from([1969, 1970, 2024, 9999]),
 )
+OTHER_DATES = [None, "", NOON, 0, "2024-03-15", "soon", "Fri Mär 15 12:00:00 +0000 2024", "Fri Mar"]
 
 
-@given(st.lists(TWITTER_DATES | st.sampled_from([None, "", NOON, 0, "2024-03-15", "soon"])))
+@given(st.lists(TWITTER_DATES | st.sampled_from(OTHER_DATES)))
+@example(["Fri Feb 01 00:00:00 +0000 9999", "Fri Mar 15 12:00:60 +0000 2024"])
+@example(["Fri Mar 1522:00:00 +0000 2024", "Fri+Mar 15 12:00:05 +0000 2024"])
 def test_the_ages_of_many_accounts_are_read_as_those_of_one_are(stamps):
     alone = [account_dates([stamp])[0] for stamp in stamps]
     together = account_dates(["Fri Mar 15 12:00:00 +0000 2024"] * 1000 + stamps)
