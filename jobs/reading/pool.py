@@ -23,7 +23,7 @@ from udfs.posts.parser import Parser
 from udfs.posts.settings import InputSettings
 
 BATCHES_ALONE = 12  # A file with no more is read in less time than a process takes to start.
-_WAITING_FOR_EACH = 3
+_WAITING_FOR_EACH = 12  # Enough to keep a process busy while the reader spools a frame.
 
 Records = Iterable[bytes]  # They can be pickled, and gone through more than once.
 _Packed = tuple[Path, list[tuple[int, str]], int, int]  # A file is quicker than a pipe.
