@@ -1,6 +1,6 @@
 """Boards, rising topics and the list of places."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -72,10 +72,13 @@ def trends(service: Service, caller: Caller, query: TrendsQuery) -> TrendList:
     woeid = known(query.woeid or home or WORLD, service)
     entries, status, filled_from = snapshot.listing(woeid, lang)
     if profile:
-        rows = personal_board(snapshot, woeid, lang, profile, query.count)
+        picks = personal_board(snapshot, woeid, lang, profile, query.count)
+        organic = [candidate.row for candidate, _ in picks]
+        # Encoding the same rows for every user would take a fifth of each request.
+        rows = cast(list[TrendRow], [candidate.json_for(reason) for candidate, reason in picks])
     else:
-        rows = [entry.row for entry in entries[: query.count]]
-    if query.promoted and (paid := promoted_row(service, snapshot, woeid, rows)):
+        rows = organic = [entry.row for entry in entries[: query.count]]
+    if query.promoted and (paid := promoted_row(service, snapshot, woeid, organic)):
         rows.insert(0, paid)
     return TrendList(
         **snapshot.heading(woeid),

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Self, get_args
+from typing import Self
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, json, msgpack
 from msgspec.structs import replace
 
 from serving.boards.stories import Names
@@ -17,8 +17,6 @@ from serving.shelves import Summary
 from sinks.redis.boards import region_of
 from udfs.ranking.board import Board, Trend
 
-REASONS = get_args(Reason)
-
 _decode = msgpack.Decoder(Board).decode
 
 
@@ -27,12 +25,18 @@ class Candidate(Struct, gc=False):
 
     names: Names
     category: str | None  # Its key.
-    rows: dict[Reason, TrendRow]
+    row: TrendRow
+    encoded: dict[Reason, Raw] = {}
 
     @classmethod
     def of(cls, row: TrendRow) -> Self:
-        rows = {reason: replace(row, reason=reason) for reason in REASONS}
-        return cls(Names.of(row.name, row.aliases), row.category and name_key(row.category), rows)
+        return cls(Names.of(row.name, row.aliases), row.category and name_key(row.category), row)
+
+    def json_for(self, reason: Reason) -> Raw:
+        """The row with its reason, encoded for the first user who is given it."""
+        if reason not in self.encoded:
+            self.encoded[reason] = Raw(json.encode(replace(self.row, reason=reason)))
+        return self.encoded[reason]
 
 
 class Entry(Struct, gc=False):

@@ -11,13 +11,15 @@ from serving.boards.edition import Candidate
 from serving.boards.snapshot import Snapshot
 from serving.moderation.terms import name_key
 from serving.personal.interests import affinities
-from serving.shapes import Reason, TrendRow
+from serving.shapes import Reason
 from sinks.redis.profiles import Profile
 
 SHARES: dict[Reason, float] = {"place": 0.6, "interest": 0.25, "followed": 0.15}
 MOST_OF_A_CATEGORY = 3
 LEAST_INTEREST = 0.1
 RANK_HALVING = 30  # A trend this far down needs twice the affinity to come level with the first.
+
+Pick = tuple[Candidate, Reason]
 
 
 class Pool(NamedTuple):
@@ -30,7 +32,7 @@ class Pool(NamedTuple):
 
 def personal_board(
     snapshot: Snapshot, woeid: int, lang: str | None, profile: Profile, count: int
-) -> list[TrendRow]:
+) -> list[Pick]:
     pool = snapshot.once(("pool", woeid, lang), lambda: _pool(snapshot, woeid, lang))
     sources: dict[Reason, Iterator[Candidate]] = {
         "place": iter(pool.board),
@@ -52,12 +54,12 @@ class _Seats:
         self._free = count
         self._telling, self._every = set[str](), set[str]()  # The `Names` of those seated.
         self._categories: dict[str | None, int] = defaultdict(int)
-        self._rows: dict[Reason, list[TrendRow]] = {reason: [] for reason in SHARES}
+        self._picks: dict[Reason, list[Pick]] = {reason: [] for reason in SHARES}
 
     def fill(self, reason: Reason, candidates: Iterator[Candidate], share: int) -> None:
         if not (share := min(share, self._free)):
             return
-        seated, alike = self._rows[reason], self._categories
+        seated, alike = self._picks[reason], self._categories
         telling, every = self._telling, self._every
         for candidate in candidates:
             category, names = candidate.category, candidate.names
@@ -67,15 +69,15 @@ class _Seats:
                 alike[category] += 1
                 telling |= names.telling
                 every |= names.every
-                seated.append(candidate.rows[reason])
+                seated.append((candidate, reason))
                 self._free -= 1
                 if not (share := share - 1):
                     return
 
-    def interleaved(self) -> list[TrendRow]:
+    def interleaved(self) -> list[Pick]:
         """Each source spread evenly, so that the top of the list has the blend of the whole."""
-        rows = list(chain(*self._rows.values()))
-        return [rows[i] for i in _spread(*map(len, self._rows.values()))]
+        picks = list(chain(*self._picks.values()))
+        return [picks[i] for i in _spread(*map(len, self._picks.values()))]
 
 
 @lru_cache(maxsize=4096)
