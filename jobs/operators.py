@@ -22,12 +22,11 @@ from jobs.dataflow import STAGES, JobSettings, Stage
 from jobs.mail import Mail
 from udfs.clock import MS_PER_TICK
 from udfs.errors import UserError
-from udfs.inbox import Inbox
+from udfs.inbox import Inbox, journal_room
 from udfs.parcels import Parcel
 
 STATE_FORMAT = 4
 _LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
-_SMALLEST_JOURNAL = 8 << 20  # Bytes.
 
 
 def bytes_type() -> Any:
@@ -96,7 +95,7 @@ class _Shard:
 
     @property
     def needs_snapshot(self) -> bool:
-        is_large = self.journal_bytes > max(2 * self.snapshot_bytes, _SMALLEST_JOURNAL)
+        is_large = self.journal_bytes > journal_room(self.snapshot_bytes)
         return is_large or self.journal_parcels > _LONGEST_JOURNAL
 
 

@@ -9,6 +9,13 @@ import zstandard
 
 from udfs.parcels import Parcel, Step, compress, deliver, split
 
+_SMALLEST_JOURNAL, _LARGE_JOURNAL = 8 << 20, 32 << 20  # Bytes.
+
+
+def journal_room(snapshot_bytes: int) -> int:
+    """The bytes of parcels to keep after a snapshot, before the next one is worth its cost."""
+    return max(_SMALLEST_JOURNAL, min(2 * snapshot_bytes, _LARGE_JOURNAL), snapshot_bytes)
+
 
 class Inbox:
     def __init__(self, shard: int, step: Step) -> None:

@@ -22,11 +22,10 @@ from jobs.simulator.stream import Plan, Simulation
 from jobs.stack.redis import redis_server
 from sinks.redis.boards import BoardWriter
 from sinks.redis.settings import RedisSettings
-from udfs.inbox import Inbox
+from udfs.inbox import Inbox, journal_room
 
 _LOOKS = 4
 _BUDGET_MB = 2000
-_JOURNAL = 2  # A journal grows to twice its snapshot before the next is taken.
 
 
 class Trial(NamedTuple):
@@ -45,6 +44,7 @@ class Use(NamedTuple):
     state: float
     redis: float
     process: float
+    with_journals: float  # State, were every journal full at once.
 
 
 def main() -> None:
@@ -56,7 +56,7 @@ def main() -> None:
             table(name, header, ([kind, *(f"{mb:,.1f}" for mb in used)] for kind, used in kinds))
             growth = max(looks[-1][n] / looks[-2][n] for n in (0, 2)) - 1
             target(f"state and process level off: {growth:+.0%} in the last quarter", growth < 0.1)
-            most = (1 + _JOURNAL) * max(look.state for look in looks)
+            most = max(look.with_journals for look in looks)
             target(f"state, with full journals, under 2 GB: {most:,.0f} MB", most < _BUDGET_MB)
 
 
@@ -71,8 +71,10 @@ def measure(trial: Trial) -> list[Use]:
             done = (records["time"][-1] / 1000 - plan.start + 30) / plan.seconds
             if done * _LOOKS >= len(looks) + 1:
                 steps = (step for stage in engine.steps.values() for step in stage)
-                state = sum(len(Inbox(0, step).save()) for step in steps)
-                used = state, client.info()["used_memory"], psutil.Process().memory_info().rss
+                snapshots = [len(Inbox(0, step).save()) for step in steps]
+                state, process = sum(snapshots), psutil.Process().memory_info().rss
+                journals = sum(map(journal_room, snapshots))
+                used = state, client.info()["used_memory"], process, state + journals
                 looks.append(Use(*(size / 1e6 for size in used)))
     return looks
 
