@@ -25,7 +25,7 @@ from udfs.errors import UserError
 from udfs.inbox import Inbox, journal_room
 from udfs.parcels import Parcel
 
-STATE_FORMAT = 4
+STATE_FORMAT = 5
 _LONGEST_JOURNAL = 4_000  # Parcels. A slow stream's are small, but each takes time to read back.
 
 
