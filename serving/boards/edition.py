@@ -21,7 +21,7 @@ _decode = msgpack.Decoder(Board).decode
 
 
 class Candidate(Struct, gc=False):
-    """A row as personalised boards take it, prepared here so that no request has to."""
+    """A row as personalised boards take it, prepared once for all requests."""
 
     names: Names
     category: str | None  # Its key.
