@@ -1,6 +1,8 @@
 """The production WSGI server."""
 
+import atexit
 import gc
+import os
 import socket
 from collections.abc import Callable
 from functools import partial
@@ -44,4 +46,6 @@ def run(load_app: Callable[[], WSGIApplication], host: str, port: int, workers: 
 def _loaded(load_app: Callable[[], WSGIApplication]) -> WSGIApplication:
     app = load_app()
     gc.freeze()  # Or each full collection would stall requests, to walk every imported module.
+    # Granian's threads outlive the interpreter, and abort the process if they wake as it ends.
+    atexit.register(os._exit, 0)
     return app

@@ -193,6 +193,13 @@ def end_leases(redis):
         redis.zadd(key, dict.fromkeys(redis.zrange(key, 0, -1), time.time()))
 
 
+def test_serve_stops_cleanly_after_a_burst_of_requests(tmp_path, redis_url):
+    with serve(tmp_path, redis_url, workers=4) as api, ThreadPoolExecutor(16) as clients:
+        address = f"{api.url}/api/v1/trends?user_id=u"
+        assert all(clients.map(lambda _: requests.get(address, headers=FRONTEND).ok, range(400)))
+    assert "panic" not in api.log.read_text()
+
+
 def test_serve_refuses_a_port_that_is_taken(tmp_path, redis_url):
     with receiver() as other:
         again = command("serve", tmp_path, redis_url, "--port", str(other.server_port))
