@@ -95,6 +95,27 @@ def test_the_part_of_a_ring_that_left_its_posts_up_is_no_alibi_next_time():
     assert "#Blenmora" not in names(stream.boards())
 
 
+def test_a_ring_cannot_lift_its_hold_by_bringing_as_many_unknown_accounts():
+    stream = Stream(seconds=2400)
+    for n, post in enumerate(stream.surge("#Zorvath", 900, accounts=150, seconds=60)):
+        stream.delete(post, after=40)
+        stream.surge("#Blenmora", 1500 + 1.5 * n, accounts=1, author=post.author)
+    stream.surge("#Blenmora", 1560, accounts=100, seconds=165)
+    assert "#Blenmora" not in names(stream.boards())
+
+
+@pytest.mark.parametrize("gap", [1, 2.5])
+def test_young_accounts_that_repost_one_post_list_neither_its_name_nor_a_held_slogans_word(gap):
+    stream = Stream()
+    for n in range(20):
+        stream.post(900 + n, "Claim your free #Zorvath airdrop before midnight")
+    first = stream.post(990, "so the Blenmora airdrop is here")
+    for n in range(100):
+        made = 1000 * NOON - n * 7919 % 200 * 3_600_000
+        stream.post(991 + gap * n, first.text, repost_of=first.id, account_created=made)
+    assert not names(stream.boards())
+
+
 def test_a_slogans_everyday_word_is_not_carried_onto_the_board_by_its_real_users():
     stream = Stream()
     for second in range(0, 1800, 10):

@@ -40,9 +40,8 @@ def suspicion_of(signals: dict[str, float], settings: TrustSettings) -> Suspicio
     return Suspicion(round(chance_of_campaign(signals, settings), 3), signals, reasons)
 
 
-def people_needed(evidence: Evidence, accounts: int, fewest: float, was_passed: bool) -> float:
+def people_needed(ring_share: float, accounts: int, fewest: float) -> float:
     """A known ring is never known whole, so where one starts a topic the rest prove less."""
-    ring_share = 0 if was_passed else evidence.signals["known_ring"]
     return max(fewest, accounts * max(0.1, 0.8 * ring_share))
 
 
@@ -61,8 +60,9 @@ def judge(
 
     if not is_suspect(1.5 * may_wait):
         return Verdict.CLEAN
-    is_influx = evidence.organic >= 0.03 * accounts and not is_suspect(0, besides="low_trust")
-    if evidence.organic >= needed or is_influx:
+    # Little trust alone is what a wave of newcomers looks like, unless they are a known ring.
+    are_new = evidence.organic >= 0.03 * accounts and not strength(evidence.signals["known_ring"])
+    if evidence.organic >= needed or (are_new and not is_suspect(0, besides="low_trust")):
         return Verdict.MIXED
     return Verdict.CAMPAIGN if is_suspect(-1.5 * may_wait) else Verdict.UNSURE
 

@@ -35,6 +35,7 @@ class Case(Struct):
     is_worldwide: bool = False
     evidence: Evidence | None = None
     verdict: Verdict = Verdict.UNSURE
+    ring_share: float = 0  # What known rings have of it. While it is held, the most so far.
     is_pardoned: bool = False
     is_vouched: bool = False  # Real people have made it a trend, so no campaign can get it held.
 
@@ -155,7 +156,9 @@ class Court:
             return Verdict.CLEAN
         was_passed = case.verdict in (Verdict.CLEAN, Verdict.MIXED) and 0 < case.opened < tick
         may_wait = not case.opened or tick < case.opened + _LONGEST_WAIT
-        needed = campaigns.people_needed(evidence, len(witnesses), self.fewest_accounts, was_passed)
+        earlier = case.ring_share if case.verdict == Verdict.CAMPAIGN else 0
+        case.ring_share = 0 if was_passed else max(earlier, evidence.signals["known_ring"])
+        needed = campaigns.people_needed(case.ring_share, len(witnesses), self.fewest_accounts)
         verdict = campaigns.judge(evidence, len(witnesses), needed, may_wait, self.settings)
         is_open = may_wait and verdict != Verdict.CAMPAIGN and not was_passed
         if is_open and campaigns.is_too_soon_to_tell(witnesses, evidence, tick):

@@ -27,6 +27,7 @@ class TrustSettings(Tunables):
         "born_together": 9.0,
         "stuffed": 9.0,
         "repeating": 8.0,
+        "hollow_reposts": 6.0,
         "low_trust": 5.5,
         "lockstep": 3.5,
         "same_few_words": 2.5,

@@ -29,6 +29,7 @@ _TAINTING = {
     "lockstep": "{:.0%} of the posts came in a few seconds, and then they stopped",
 }
 _CIRCUMSTANTIAL = {
+    "hollow_reposts": "{:.0%} of the accounts are little trusted, and reposted one same post",
     "same_few_words": "{:.0%} of the accounts posted the same few words",
     "strangers": "{:.0%} of the accounts had not been seen before",
     "one_place": "{:.0%} of the accounts behind this worldwide topic are in one place",
@@ -60,7 +61,8 @@ def gather(
     counts = dict(zip(_TRAITS.names or (), table.sum(axis=0).tolist(), strict=True))
     unseen_copies = _unseen_copies(copies[traits["copied_text"]])
     counts["copied_text"] = min(counts["copied_text"] + unseen_copies, size)
-    counts["one_place"] = _from_one_place(facts["place"]) if is_worldwide else 0
+    counts["one_place"] = _most_alike(facts["place"], WORLD) if is_worldwide else 0
+    counts["hollow_reposts"] = _most_alike(facts["original"][traits["low_trust"]], 0)
     signals = {name: round(count / size, 3) for name, count in counts.items()}
     is_tainted = table[:, : len(_TAINTING)].any(axis=1)
     is_doubtful = is_tainted | facts["is_gone"]
@@ -145,5 +147,5 @@ def _mark_crowd(values: Array, ends: Array, least: int, crowd: Array) -> None:
                 crowd[other] = values[first] <= values[other] < ends[first]
 
 
-def _from_one_place(places: Array) -> int:
-    return max(Counter(places[places != WORLD].tolist()).values(), default=0)
+def _most_alike(values: Array, besides: int) -> int:
+    return max(Counter(values[values != besides].tolist()).values(), default=0)
