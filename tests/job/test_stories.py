@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.streams import Stream, at, names
+from tests.support.streams import WORDS, Stream, at, names
 
 DAY = 86_400
 
@@ -39,6 +39,59 @@ def test_initials_join_their_name(starts):
         stream.surge(spelling, start)
     (trend,) = at(stream.boards(), 1100).trends
     assert {"Zorvath Quill", "ZQ"} <= {trend.name, *trend.aliases}
+
+
+def test_two_names_that_share_a_word_stay_two_and_each_has_its_own_volume():
+    stream = Stream()
+    stream.surge("Zorvath United", 900, accounts=60)
+    stream.surge("Blenmora United", 905, accounts=50)
+    volumes = {trend.name: trend.volume_1h for trend in at(stream.boards(), 1100).trends}
+    assert volumes == {"Zorvath United": 60, "Blenmora United": 50}
+
+
+def test_a_word_that_stands_in_many_names_and_makes_none_surge_is_still_listed():
+    stream = Stream()
+    for n, first in enumerate(WORDS):
+        stream.post(900 + n, f"so {first.title()} Eclipse is the {stream.remark()}")
+    assert names(stream.boards()) == {"Eclipse"}
+
+
+@pytest.mark.parametrize("starts", [(900, 930), (930, 900)])
+def test_a_tag_joins_the_name_within_it_though_no_post_has_both(starts):
+    stream = Stream()
+    for start, spelling in zip(starts, ["David Zorvath", "#RIPZorvath"], strict=True):
+        stream.surge(spelling, start)
+    stream.surge("#RIPDavid", 915)
+    stories = [{t.name, *t.aliases} for t in at(stream.boards(), 1100).trends]
+    assert len(stories) == 2
+    assert any({"David Zorvath", "#RIPZorvath"} <= story for story in stories)
+
+
+def test_topics_that_outlast_their_storys_lead_still_take_one_row():
+    stream = Stream(seconds=3600)
+    for other in "Quillon", "Blenmora":
+        stream.surge(f"Zorvath with {other}", 900, accounts=100, seconds=200)
+        stream.surge(other, 1100, accounts=500, seconds=2000)
+    boards = stream.boards()
+    assert at(boards, 1000).trends[0].name == "Zorvath"
+    assert max(len(board.trends) for board in boards) == 1
+
+
+@pytest.mark.parametrize(
+    ("wording", "is_listed"),
+    [
+        ("{} via @zorvath", False),
+        ("{} (@zorvath)", False),
+        ("so “@zorvath: {}”", False),
+        ("@zorvath {}", False),
+        ("well played @zorvath, the {}", True),
+    ],
+)
+def test_a_handle_trends_only_if_it_is_talked_about(wording, is_listed):
+    stream = Stream()
+    for n in range(60):
+        stream.post(900 + 2 * n, wording.format(stream.remark()))
+    assert ("@zorvath" in names(stream.boards())) == is_listed
 
 
 def test_a_much_reposted_post_with_five_tags_takes_one_row():

@@ -33,26 +33,25 @@ def bar_to_joining(candidate: Candidate, assessor: Assessor) -> str | None:
 
 
 def _surges_by_itself(candidate: Candidate, assessor: Assessor) -> bool:
-    if not candidate.story and not _is_enough(candidate, 0, assessor):
+    reading, organic = candidate.reading, candidate.organic_share
+    risen = assessor.scoring.min_ratio * reading.normal_share * reading.posts
+    floor = reading.floor if candidate.verdict == Verdict.MIXED else 0
+    if not candidate.story and reading.voices * organic < max(risen, floor):
         return False
-    borrowed = _share_in_campaigns(candidate, assessor)
-    return not borrowed or _is_enough(candidate, borrowed, assessor)
+    campaigns = _campaigns_beside(candidate, assessor)
+    if not (campaigns and (borrowed := candidate.sample.overlap(campaigns))):
+        return True
+    # A campaign's accounts may show its traits only under its own topic, and seem organic here.
+    unborrowed = organic * (1 - assessor.spokespeople(candidate).overlap(campaigns))
+    return reading.voices * min(unborrowed, 1 - borrowed) >= max(risen, reading.floor)
 
 
-def _is_enough(candidate: Candidate, borrowed: float, assessor: Assessor) -> bool:
-    reading = candidate.reading
-    floor = reading.floor if borrowed or candidate.verdict == Verdict.MIXED else 0
-    needed = max(floor, assessor.scoring.min_ratio * reading.normal_share * reading.posts)
-    return reading.voices * min(candidate.organic_share, 1 - borrowed) >= needed
-
-
-def _share_in_campaigns(candidate: Candidate, assessor: Assessor) -> float:
+def _campaigns_beside(candidate: Candidate, assessor: Assessor) -> set[int]:
     """A slogan's everyday words have real users too, who must not carry them onto the board."""
     if candidate.is_held or (candidate.story and candidate.label.is_name):
-        return 0
+        return set()
     suspect = [Verdict.CAMPAIGN] if candidate.label.is_name else [Verdict.CAMPAIGN, Verdict.UNSURE]
-    campaigns = assessor.court.under(suspect, candidate.sample.companions(0.3))
-    return candidate.sample.overlap(campaigns) if campaigns else 0
+    return assessor.court.under(suspect, candidate.sample.companions(0.3))
 
 
 def bar_to_leading(
@@ -61,11 +60,17 @@ def bar_to_leading(
     """Everyday words need more than a name does."""
     label, reading = candidate.label, candidate.reading
     if label.sort == Sort.UNFIT:
-        return "filler, profanity and handles that are only addressed never name a trend"
+        return (
+            "filler, profanity and handles that are only addressed or credited never name a trend"
+        )
+    if any(others[whole].label.is_name for whole in label.wholes if whole in others):
+        return "it is only a part of a longer name"
     if tick - candidate.surprised > max(5 * MINUTE, candidate.span):
         return "its surge is no longer new"
     if candidate.is_held and _is_copy_of_real_news(candidate, others, assessor):
         return "it is only in copies of a headline about something that real people talk of"
+    if not label.is_name and reading.voices * candidate.organic_share < reading.floor / 2:
+        return "too few of those who use the word now look real"
     if label.is_loose_phrase:
         parts = [others.get(key_of(word)) for word in label.spellings[0].split()]
         if any(part and part.story for part in parts) or _is_mixed_case(label.spellings[0]):
@@ -80,7 +85,7 @@ def bar_to_leading(
 
 def leads_better(candidate: Candidate, lead: Candidate, tick: int, half_life: float) -> bool:
     new, old = candidate.label, lead.label
-    if new.sort <= Sort.MENTION or new.is_name < old.is_name or old.stem in new.stem:
+    if new.sort <= Sort.MENTION or new.is_name < old.is_name or new.wholes or old.stem in new.stem:
         return False
     if new.is_name and old.sort <= Sort.MENTION:
         return True

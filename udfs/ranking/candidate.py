@@ -35,6 +35,7 @@ class Candidate(Struct, gc=False):
     peaked: int = 0
     level: float = 0.0  # Its strength when that last grew markedly.
     grew: int = 0
+    former_story: int = 0  # One that ended under it, unless it has grown since.
 
     @property
     def span(self) -> int:
@@ -62,7 +63,7 @@ class Candidate(Struct, gc=False):
         self.top = max(self.top, reading.strength)
         heat = self.heat(reading.tick, half_life)
         if reading.strength > 1.25 * min(self.level, 2 * heat):
-            self.level, self.grew = reading.strength, reading.tick
+            self.level, self.grew, self.former_story = reading.strength, reading.tick, 0
         if reading.strength > heat:
             self.peak, self.peaked = reading.strength, reading.tick
         if reading.tick in (self.grew, self.surged):

@@ -16,12 +16,15 @@ LEAVES_AT = 0.1
 MOST_ALIASES = 15
 SAME_MOMENT = 3 * MINUTE
 _SAME_MOMENT_BOOST = 3
+_SHORTEST_CORE = 5  # Fewer letters stand inside a tag by chance.
 
 
 def kinship(candidate: Candidate, lead: Candidate, members: Sequence[Candidate]) -> float:
     """How far `candidate` is talk of the same thing as the story that `lead` leads."""
     is_name = candidate.label.is_name
-    if is_variant(candidate, lead):
+    if is_variant(candidate, lead) or were_one_story(candidate, lead):
+        return 1.0
+    if _tag_names(candidate, lead) or _tag_names(lead, candidate):
         return 1.0
     others = [m for m in members if m is not candidate and m is not lead]
     anchors = [lead, *(m for m in others if _stands_for(m, lead, is_name))]
@@ -42,6 +45,11 @@ def kinship(candidate: Candidate, lead: Candidate, members: Sequence[Candidate])
 def is_variant(one: Candidate, other: Candidate) -> bool:
     """The same word with and without accents."""
     return one.label.stem == other.label.stem
+
+
+def were_one_story(one: Candidate, other: Candidate) -> bool:
+    """Topics that outlast their story's lead stay together, or each would take a row."""
+    return one.former_story == other.former_story != 0
 
 
 def aliases_of(name: str, lead: Candidate, members: Sequence[Candidate]) -> list[str]:
@@ -67,6 +75,15 @@ def is_abbreviation(one: str, other: str) -> bool:
     """Either of the other. Nobody writes "KDB" and "Kevin De Bruyne" in one post."""
     short, long = sorted((one, other), key=len)
     return len(short) > 1 and short == "".join(word[0] for word in long.split()).upper()
+
+
+def _tag_names(tag: Candidate, name: Candidate) -> bool:
+    """Those who write #RIPBowie need not write "David Bowie" too, so the two share few posts."""
+    core = name.label.core
+    is_within = (
+        tag.label.sort == Sort.TAG and len(core) >= _SHORTEST_CORE and core in tag.label.stem
+    )
+    return is_within and abs(tag.surged - name.surged) <= SAME_MOMENT
 
 
 def _same_setting(one: Candidate, other: Candidate) -> float:

@@ -6,14 +6,19 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
+import regex
 from msgspec import Struct
 
 from udfs.evidence.panel import Panel, Use
 from udfs.topics import languages, vocabulary
 from udfs.topics.breaks import as_written
-from udfs.topics.spelling import fold
+from udfs.topics.spelling import fold, key_of
 
 _ADDRESSEES = re.compile(r'(?:[\s.“"]|\b[RM]T\b|[@＠][\w.-]+:?)*')
+_CREDITED = re.compile(r"(?:\b(?:[RM]T|via|cc|h/t):?|[(|–—-])\s*$", re.IGNORECASE)
+_NAME_BEFORE = regex.compile(r"(?r)(?<![#@$\w])\p{Lu}\p{Ll}+ $")
+_NAME_AFTER = regex.compile(r" \p{Lu}\p{Ll}+\b")
+_WORDINGS = 24  # The newest distinct texts, which say how it is written.
 
 
 class Sort(IntEnum):
@@ -33,6 +38,8 @@ class Label(Struct, gc=False):
     is_name: bool = False
     is_loose_phrase: bool = False  # Two words that may only happen to stand side by side.
     is_coinage: bool = False  # In no dictionary, so no tagger can say whether it is a noun.
+    wholes: list[int] = []  # For a known word such as "United", the names that it is a part of.
+    core: str = ""  # The stem of a proper name's rarest word.
 
 
 def label(topic: int, witnesses: Panel) -> Label:
@@ -44,8 +51,10 @@ def label(topic: int, witnesses: Panel) -> Label:
     language = Counter([w.language for w in witnesses]).most_common(1)[0][0]
     lang = languages.code_of(language)
     spellings = list(dict.fromkeys(map(as_written, common)))
-    sort = _sort_of(common[0], lang, uses)
-    is_name = sort >= Sort.TAG
+    wordings = list(dict.fromkeys(uses))[-_WORDINGS:]
+    sort = _sort_of(common[0], lang, uses, wordings)
+    is_name, is_proper = sort >= Sort.TAG, sort == Sort.PROPER
+    is_coinage = vocabulary.commonness(common[0], lang) < 1
     return Label(
         spellings,
         sort,
@@ -53,19 +62,22 @@ def label(topic: int, witnesses: Panel) -> Label:
         stem=_stem(spellings[0]),
         is_name=is_name,
         is_loose_phrase=not is_name and " " in common[0],
-        is_coinage=vocabulary.commonness(common[0], lang) < 1,
+        is_coinage=is_coinage,
+        wholes=_wholes(wordings) if is_proper and not is_coinage else [],
+        core=_core(common[0], lang) if is_proper else "",
     )
 
 
+_key = lru_cache(maxsize=10_000)(key_of)
 _stem = lru_cache(maxsize=10_000)(fold)
 _unstretched = lru_cache(maxsize=10_000)(vocabulary.unstretched)
 
 
-def _sort_of(form: str, lang: str | None, uses: Sequence[Use]) -> Sort:
+def _sort_of(form: str, lang: str | None, uses: Sequence[Use], wordings: Sequence[Use]) -> Sort:
     if form[0] in "@＠":
         return Sort.MENTION if _is_talked_about(uses) else Sort.UNFIT
     plain, may_be_proper, is_ordinary = _by_dictionary(form, lang)
-    return Sort.PROPER if may_be_proper and _is_proper(uses, is_ordinary) else plain
+    return Sort.PROPER if may_be_proper and _is_proper(wordings, is_ordinary) else plain
 
 
 @lru_cache(maxsize=10_000)
@@ -87,18 +99,40 @@ def _by_dictionary(form: str, lang: str | None) -> tuple[Sort, bool, bool]:
 def _is_proper(uses: Sequence[Use], is_ordinary: bool) -> bool:
     """Whether people give it capitals where neither a sentence's start nor shouting would."""
     capital = lower = 0
-    distinct = list(dict.fromkeys(uses))[-24:]
-    for text, start, end in distinct:
+    for text, start, end in uses:
         form, before = text[start:end], text[:start].rstrip()
         is_in_sentence = bool(before) and before[-1] not in '.!?:"|'
         if any(map(str.islower, form.replace("-", " ").split())):
             lower += 1
         elif form.lower() != form and (not is_ordinary or (is_in_sentence and not form.isupper())):
             capital += 1
-    return capital > lower * (1.2 if is_ordinary else 0.7) and 4 * capital >= len(distinct)
+    return capital > lower * (1.2 if is_ordinary else 0.7) and 4 * capital >= len(uses)
+
+
+def _wholes(uses: Sequence[Use]) -> list[int]:
+    """The keys of the commonest longer names that it stands in, if it seldom stands alone."""
+    in_capitals = [(text, start, end) for text, start, end in uses if text[start].isupper()]
+    wholes, alone = Counter[str](), 0
+    for text, start, end in in_capitals:
+        before = _NAME_BEFORE.search(text, max(start - 40, 0), start)
+        after = _NAME_AFTER.match(text, end)
+        if name := before or after:
+            wholes[text[min(name.start(), start) : max(name.end(), end)]] += 1
+        elif 5 * (alone := alone + 1) > len(in_capitals):
+            return []
+    return [_key(whole) for whole, _ in wholes.most_common(3)]
+
+
+@lru_cache(maxsize=10_000)
+def _core(name: str, lang: str | None) -> str:
+    return fold(min(vocabulary.words_in(name), key=lambda word: vocabulary.commonness(word, lang)))
 
 
 def _is_talked_about(uses: Sequence[Use]) -> bool:
-    """A handle at a post's start is only whom it answers or repeats."""
-    addressed = sum(bool(_ADDRESSEES.fullmatch(text[:start])) for text, start, _ in uses)
-    return 2 * addressed <= len(uses)
+    return 2 * sum(_is_aside(text[:start], text[end:]) for text, start, end in uses) <= len(uses)
+
+
+def _is_aside(before: str, after: str) -> bool:
+    """Whether a handle is only whom a post answers, credits or quotes."""
+    is_speaker = after.lstrip().startswith(": ")
+    return is_speaker or bool(_ADDRESSEES.fullmatch(before) or _CREDITED.search(before))

@@ -82,6 +82,7 @@ class Region(Struct):
         return (
             not said.isdisjoint(story.topics)
             or grouping.is_variant(candidate, lead)
+            or grouping.were_one_story(candidate, lead)
             or abs(candidate.surged - lead.grew) <= grouping.SAME_MOMENT
         )
 
@@ -128,7 +129,7 @@ class Region(Struct):
 
     def _end(self, story: Story) -> None:
         for member in self.members(story):
-            member.story = 0
+            member.story, member.former_story = 0, story.number
             member.sample.wake()
             if member.label.sort > Sort.COMMON or member.topic == story.lead:
                 self.habits.note(member.topic, story.started, member.top)
