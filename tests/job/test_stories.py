@@ -49,6 +49,14 @@ def test_two_names_that_share_a_word_stay_two_and_each_has_its_own_volume():
     assert volumes == {"Zorvath United": 60, "Blenmora United": 50}
 
 
+def test_a_team_called_the_comets_is_not_science():
+    stream = Stream()
+    for n, post in enumerate(stream.surge("Zorvath Comets", 900)):
+        post.text += " and the striker" * (n % 3 > 0)
+    (trend,) = at(stream.boards(), 1100).trends
+    assert (trend.name, trend.category) == ("Zorvath Comets", "Sports")
+
+
 def test_a_word_that_stands_in_many_names_and_makes_none_surge_is_still_listed():
     stream = Stream()
     for n, first in enumerate(WORDS):

@@ -41,9 +41,10 @@ def _surges_by_itself(candidate: Candidate, assessor: Assessor) -> bool:
     campaigns = _campaigns_beside(candidate, assessor)
     if not (campaigns and (borrowed := candidate.sample.overlap(campaigns))):
         return True
-    # A campaign's accounts may show its traits only under its own topic, and seem organic here.
-    unborrowed = organic * (1 - assessor.spokespeople(candidate).overlap(campaigns))
-    return reading.voices * min(unborrowed, 1 - borrowed) >= max(risen, reading.floor)
+    if not candidate.label.is_name:
+        # A word serves many slogans, so its own sample may miss what gives each of them away.
+        organic *= 1 - assessor.spokespeople(candidate).overlap(campaigns)
+    return reading.voices * min(organic, 1 - borrowed) >= max(risen, reading.floor)
 
 
 def _campaigns_beside(candidate: Candidate, assessor: Assessor) -> set[int]:
@@ -60,9 +61,7 @@ def bar_to_leading(
     """Everyday words need more than a name does."""
     label, reading = candidate.label, candidate.reading
     if label.sort == Sort.UNFIT:
-        return (
-            "filler, profanity and handles that are only addressed or credited never name a trend"
-        )
+        return "filler, profanity and handles that are not talked about never name a trend"
     if any(others[whole].label.is_name for whole in label.wholes if whole in others):
         return "it is only a part of a longer name"
     if tick - candidate.surprised > max(5 * MINUTE, candidate.span):

@@ -80,10 +80,8 @@ def is_abbreviation(one: str, other: str) -> bool:
 def _tag_names(tag: Candidate, name: Candidate) -> bool:
     """Those who write #RIPBowie need not write "David Bowie" too, so the two share few posts."""
     core = name.label.core
-    is_within = (
-        tag.label.sort == Sort.TAG and len(core) >= _SHORTEST_CORE and core in tag.label.stem
-    )
-    return is_within and abs(tag.surged - name.surged) <= SAME_MOMENT
+    is_within = len(core) >= _SHORTEST_CORE and core in tag.label.stem
+    return is_within and tag.label.sort == Sort.TAG and abs(tag.surged - name.surged) <= SAME_MOMENT
 
 
 def _same_setting(one: Candidate, other: Candidate) -> float:

@@ -52,7 +52,7 @@ def label(topic: int, witnesses: Panel) -> Label:
     lang = languages.code_of(language)
     spellings = list(dict.fromkeys(map(as_written, common)))
     wordings = list(dict.fromkeys(uses))[-_WORDINGS:]
-    sort = _sort_of(common[0], lang, uses, wordings)
+    sort = _sort_of(common[0], lang, wordings)
     is_name, is_proper = sort >= Sort.TAG, sort == Sort.PROPER
     is_coinage = vocabulary.commonness(common[0], lang) < 1
     return Label(
@@ -73,11 +73,11 @@ _stem = lru_cache(maxsize=10_000)(fold)
 _unstretched = lru_cache(maxsize=10_000)(vocabulary.unstretched)
 
 
-def _sort_of(form: str, lang: str | None, uses: Sequence[Use], wordings: Sequence[Use]) -> Sort:
+def _sort_of(form: str, lang: str | None, uses: Sequence[Use]) -> Sort:
     if form[0] in "@＠":
         return Sort.MENTION if _is_talked_about(uses) else Sort.UNFIT
     plain, may_be_proper, is_ordinary = _by_dictionary(form, lang)
-    return Sort.PROPER if may_be_proper and _is_proper(wordings, is_ordinary) else plain
+    return Sort.PROPER if may_be_proper and _is_proper(uses, is_ordinary) else plain
 
 
 @lru_cache(maxsize=10_000)

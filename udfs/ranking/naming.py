@@ -40,7 +40,8 @@ def gloss(topic: int, label: Label, witnesses: Panel, tick: int, model: Path) ->
         in_text = [(w.text, start, end) for w, (_, start, end) in uses if end <= len(w.text)]
         if sample := sorted(in_text, key=_reads_as_prose)[-_PARSED_POSTS:]:
             parse = entities.parse([(text[:400], a, b) for text, a, b in sample], model)
-    return Gloss(tick, len(witnesses), parse, categorise(label.spellings[0], texts))
+    name = whole_name(topic, label, distinct, parse)
+    return Gloss(tick, len(witnesses), parse, categorise(name, texts))
 
 
 def whole_name(topic: int, label: Label, witnesses: Panel, parse: Parse) -> str:

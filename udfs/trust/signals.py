@@ -29,7 +29,7 @@ _TAINTING = {
     "lockstep": "{:.0%} of the posts came in a few seconds, and then they stopped",
 }
 _CIRCUMSTANTIAL = {
-    "hollow_reposts": "{:.0%} of the accounts are little trusted, and reposted one same post",
+    "hollow_reposts": "{:.0%} of the accounts are little trusted, and reposted the same post",
     "same_few_words": "{:.0%} of the accounts posted the same few words",
     "strangers": "{:.0%} of the accounts had not been seen before",
     "one_place": "{:.0%} of the accounts behind this worldwide topic are in one place",
