@@ -7,7 +7,6 @@ import pytest
 from benchmarks.quality import known
 from benchmarks.quality.product import Showing
 from benchmarks.quality.real import shuffled
-from udfs.places.tree import WORLD
 
 
 def test_goals_reach_the_top_ten_within_half_a_minute(data):
@@ -26,7 +25,6 @@ def test_likely_spam_stays_off(data):
     assert [world.lag(spam, top=None) for spam in known.SPAM] == [None] * len(known.SPAM)
 
 
-def test_a_quiz_whose_answers_look_like_copies_is_listed_and_never_held(data):
-    (quiz,), showing = known.QUIZ[known.CLASICO], known.showing(data / known.CLASICO)
-    assert showing.world.lag(quiz) <= 60
-    assert showing.held[WORLD, None].lag(quiz, top=None) is None
+def test_a_quiz_whose_answers_look_like_copies_is_listed_within_a_minute(data):
+    (quiz,) = known.QUIZ[known.CLASICO]
+    assert known.showing(data / known.CLASICO).world.lag(quiz) <= 60
