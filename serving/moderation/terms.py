@@ -13,7 +13,7 @@ _UNSPACED = (
     r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 )
 _SPELT = r"[\p{L}\p{M}\p{N}]"
-_WORD = regex.compile(rf"(?V1)[@$]|[{_SPELT}&&{_UNSPACED}]\p{{M}}*|[{_SPELT}--{_UNSPACED}]+")
+_WORD = regex.compile(rf"(?V1)[@$]|\+\+|[{_SPELT}&&{_UNSPACED}]\p{{M}}*|[{_SPELT}--{_UNSPACED}]+")
 
 _CAMEL_HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
 
@@ -61,7 +61,8 @@ class Terms:
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):
                 yield (key := name_key(" ".join(words[start:end])))
-                if key[:-1] not in self._beginnings:  # Folding may have changed the last letter.
+                # Folding may have changed the last letter.
+                if key.rstrip("+")[:-1] not in self._beginnings:
                     break
 
 

@@ -25,6 +25,10 @@ def topics(*texts, lang="en", given=None):
         ("@alice.bsky.social didn't", ["@alice.bsky.social"]),
         ("storm #Storm storms", ["#Storm"]),
         ("Flight 9525, 150", ["Flight", "Flight 9525"]),
+        ("AT&T, the U.S., C++ or C#", ["AT&T", "U.S.", "C++", "C#"]),
+        ("Python 3.13. Plan B, K-pop", ["Python", "Python 3.13", "Plan", "Plan B", "pop", "K-pop"]),
+        ("Game 7, Leeds 2-0, Derby 1 Hull 3", ["Game", "Game 7", "Leeds", "Derby", "Hull"]),
+        ("salt&pepper, US$5", ["salt", "pepper", "US"]),
         ("O'Neill, l'équipe", ["O'Neill", "équipe"]),
         ("flooding, evacu…", ["flooding"]),
         ("#भारत_माता #การเมือง #می\u200cخواهم", ["#भारत_माता", "#การเมือง", "#می\u200cخواهم"]),
@@ -65,6 +69,8 @@ def test_given_topics_are_taken_whole():
     [
         ["Super Bowl", "SuperBowl", "#superbowl", "＃ＳＵＰＥＲＢＯＷＬ", "#Super_Bowls"],
         ["party", "Parties"],
+        ["AT&T", "#ATT"],
+        ["C++", "c++"],
         ["match", "matches"],
         ["Straße", "STRASSE"],
         ["Agüero", "Agu\u0308ero"],
@@ -81,7 +87,7 @@ def test_spellings_share_a_key_and_a_fold(spellings):
 
 
 def test_different_topics_keep_different_keys():
-    names = ["Zähler", "Zahler", "acme", "@acme", "$acme", "@acmes"]
+    names = ["Zähler", "Zahler", "acme", "@acme", "$acme", "@acmes", "C++", "C#"]
     assert len({key_of(name) for name in names}) == len(names)
 
 
@@ -91,7 +97,9 @@ def test_tags_at_the_end_of_a_long_post_are_kept():
     assert len(found) <= MOST_TOPICS
 
 
-@given(st.lists(st.text(st.sampled_from("ab1 #@$.:/'_-…é東タ\n") | st.characters(codec="utf-8"))))
+@given(
+    st.lists(st.text(st.sampled_from("abA1 #@$&+.:/'_-…é東タ\n") | st.characters(codec="utf-8")))
+)
 def test_a_post_has_the_same_topics_in_any_batch(texts):
     together = topics(*texts)
     assert together == [topics(text)[0] for text in texts]

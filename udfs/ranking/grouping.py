@@ -44,7 +44,7 @@ def kinship(candidate: Candidate, lead: Candidate, members: Sequence[Candidate])
 
 def is_variant(one: Candidate, other: Candidate) -> bool:
     """The same word with and without accents."""
-    return one.label.stem == other.label.stem
+    return one.label.stem == other.label.stem or one.label.spelt_out == other.label.spelt_out
 
 
 def were_one_story(one: Candidate, other: Candidate) -> bool:

@@ -18,6 +18,7 @@ _ADDRESSEES = re.compile(r'(?:[\s.“"]|\b[RM]T\b|[@＠][\w.-]+:?)*')
 _CREDITED = re.compile(r"(?:\b(?:[RM]T|via|cc|h/t):?|[(|–—-])\s*$", re.IGNORECASE)
 _NAME_BEFORE = regex.compile(r"(?r)(?<![#@$\w])\p{Lu}\p{Ll}+ $")
 _NAME_AFTER = regex.compile(r" \p{Lu}\p{Ll}+\b")
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _WORDINGS = 24  # The newest distinct texts, which say how it is written.
 
 
@@ -35,6 +36,7 @@ class Label(Struct, gc=False):
     sort: Sort = Sort.UNFIT
     lang: str | None = None
     stem: str = ""  # Shared by its spellings with and without accents.
+    spelt_out: str = ""  # Shared by Müller and Mueller.
     is_name: bool = False
     is_loose_phrase: bool = False  # Two words that may only happen to stand side by side.
     is_coinage: bool = False  # In no dictionary, so no tagger can say whether it is a noun.
@@ -60,6 +62,7 @@ def label(topic: int, witnesses: Panel) -> Label:
         sort,
         lang,
         stem=_stem(spellings[0]),
+        spelt_out=_stem(spellings[0].lower().translate(_SPELT_OUT)),
         is_name=is_name,
         is_loose_phrase=not is_name and " " in common[0],
         is_coinage=is_coinage,
@@ -86,14 +89,19 @@ def _by_dictionary(form: str, lang: str | None) -> tuple[Sort, bool, bool]:
     words = vocabulary.words_in(form)
     if form[0] in "#＃$":
         return Sort.UNFIT if vocabulary.has_profanity(form) else Sort.TAG, False, False
-    if not words or any(vocabulary.is_filler(word, lang) for word in words):
+    fillers = [word for word in words if vocabulary.is_filler(word, lang)]
+    says_nothing = all(word in fillers or vocabulary.is_glue(word) for word in words)
+    if says_nothing or not all(map(str.istitle, fillers)) or vocabulary.has_profanity(form):
         return Sort.UNFIT, False, False
     is_grammar = [vocabulary.is_grammar(word, lang) for word in words]
     is_common = [vocabulary.commonness(word, lang) >= vocabulary.COMMON for word in words]
     starts_ordinary = vocabulary.commonness(words[0], lang) >= vocabulary.ORDINARY
     plain = Sort.COMMON if all(is_common) else Sort.RARE
-    is_unfit = is_grammar[0] or is_grammar[-1] or (len(form) < 3 and form.isascii())
-    return Sort.UNFIT if is_unfit else plain, not all(is_grammar), starts_ordinary
+    is_scrap = len(form) < 3 and form.isascii() and not form.isupper()
+    is_unfit = is_grammar[0] or is_grammar[-1] or is_scrap or bool(fillers)
+    # Capitals make a name of the commonest words, if there are two: White House, Game 7, May Day.
+    may_be_proper = len(words) > 1 or not is_grammar[0]
+    return Sort.UNFIT if is_unfit else plain, may_be_proper, starts_ordinary
 
 
 def _is_proper(uses: Sequence[Use], is_ordinary: bool) -> bool:

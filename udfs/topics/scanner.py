@@ -12,7 +12,7 @@ from udfs import slots
 from udfs.compiled import Array, compiled
 from udfs.slots import Slots
 from udfs.topics import spelling, tokens
-from udfs.topics.alphabet import CHARACTERS, DIGIT, HIRAGANA, LETTER, LONGEST_FOLD, UPPER
+from udfs.topics.alphabet import CHARACTERS, DIGIT, HIRAGANA, LETTER, LONGEST_FOLD, UNSPACED, UPPER
 from udfs.topics.tokens import Text, code_at, has
 
 MOST_TOPICS = 64  # In one post.
@@ -22,8 +22,9 @@ WORD_BREAK = 0x1F  # Put between the words of a script that has no spaces.
 
 TAG, WORD, PHRASE = 1, 2, 3  # A tag is any topic that was marked as one: #, @, $ or given.
 
-_FILLER, _NUMBER, _CONTENT = 0, 1, 2
+_FILLER, _NUMBER, _INITIAL, _IDEOGRAPH, _CONTENT = range(5)  # Only the last is a topic by itself.
 _JOINERS = (ord(" "), ord("-"), WORD_BREAK)
+_IN_SCORES = tuple(map(ord, "-–:/x%"))
 _APOSTROPHES = (ord("'"), ord("’"))
 
 singular_end = compiled(spelling.singular_end)
@@ -96,7 +97,7 @@ def _scan_text(text: Text, language: int, lexicon: Lexicon, found: Found, post: 
         if role == _CONTENT:
             _note(text, plain, WORD, found, post)
         follows = start == last.end + 1 and code_at(text, last.end) in _JOINERS
-        if follows and _is_phrase(text, last.start, last_role, start, role):
+        if follows and _is_phrase(text, last, last_role, word, role):
             _note(text, _Word(last.start, end, last.first, word.stop), PHRASE, found, post)
         last, last_role = word, role
 
@@ -120,6 +121,7 @@ def _next_word(text: Text, at: int) -> tuple[int, int, int]:
     link_end = tokens.link_end(text, end)
     if link_end > end:
         return at, at, link_end
+    end = tokens.compound_end(text, at, end)
     if code_at(text, end) not in _APOSTROPHES or not has(text, end + 1, LETTER):
         return at, end, end
     tail_end = tokens.word_end(text, end + 1)
@@ -140,21 +142,39 @@ def _is_cut_off(text: Text, end: int) -> bool:
 def _role(word: _Word, common: int, language: int, lexicon: Lexicon, letters: Array) -> int:
     if common & DIGIT:
         return _NUMBER
-    if not 1 < word.end - word.start <= LONGEST_TOPIC or common & HIRAGANA:
+    is_single = word.end - word.start == 1
+    if is_single and not common & UNSPACED:
+        return _INITIAL if common & UPPER else _FILLER
+    if word.end - word.start > LONGEST_TOPIC or common & HIRAGANA:
         return _FILLER
     key = slots.mix(_hash(letters, word.first, word.stop, False), language)
-    return _FILLER if slots.find(lexicon.fillers, key) != slots.ABSENT else _CONTENT
+    if slots.find(lexicon.fillers, key) != slots.ABSENT:
+        return _FILLER
+    return _IDEOGRAPH if is_single else _CONTENT
 
 
 @compiled
-def _is_phrase(text: Text, first: int, first_role: int, second: int, second_role: int) -> bool:
+def _is_phrase(text: Text, first: _Word, first_role: int, second: _Word, second_role: int) -> bool:
     if first_role == second_role == _CONTENT:
         return True
-    if first_role == _CONTENT and second_role == _NUMBER:  # Flight 9525, but not Leeds 2-0
-        is_long = has(text, second + 1, DIGIT)
-        return is_long and (has(text, first, UPPER) or has(text, first + 1, UPPER))
-    is_name = _is_capitalised(text, first) and _is_capitalised(text, second)  # De Bruyne
-    return is_name and _CONTENT in (first_role, second_role)
+    if first_role == second_role == _IDEOGRAPH:  # ICU cuts up a name that it does not know.
+        return code_at(text, first.end) == WORD_BREAK
+    if first_role == _INITIAL:  # K-pop, F-35
+        return code_at(text, first.end) == ord("-") and second_role in (_NUMBER, _CONTENT)
+    if first_role == _CONTENT and second_role in (_NUMBER, _INITIAL):  # Flight 9525, Plan B
+        has_capital = has(text, first.start, UPPER) or has(text, first.start + 1, UPPER)
+        return has_capital and (second.end - second.start > 1 or _ends_name(text, first, second))
+    is_name = _is_capitalised(text, first.start) and _is_capitalised(text, second.start)
+    return is_name and _CONTENT in (first_role, second_role)  # De Bruyne
+
+
+@compiled
+def _ends_name(text: Text, word: _Word, character: _Word) -> bool:
+    """Whether a lone digit or letter belongs to the word before: not so in Leeds 2 Derby 1."""
+    after = character.end + (code_at(text, character.end) == ord(" "))
+    goes_on = code_at(text, after) in _IN_SCORES or has(text, after, UPPER | DIGIT)
+    is_word = code_at(text, character.start) in (ord("A"), ord("I"))
+    return not (goes_on or is_word or has(text, word.start - 2, DIGIT))
 
 
 @compiled
@@ -174,7 +194,7 @@ def _note(text: Text, word: _Word, form: int, found: Found, post: int) -> None:
     is_full = place - first >= (MOST_TOPICS if form == TAG else MOST_WORDS)
     if is_full or word.end - word.start > LONGEST_TOPIC or word.first == word.stop:
         return
-    key = _topic_key(found.letters, word, code_at(text, word.start))
+    key = _topic_key(text, word, found.letters)
     for earlier in range(first, place):
         if found.keys[np.uint64(earlier)] == key:
             if form != TAG or found.forms[earlier] == TAG:
@@ -191,17 +211,17 @@ def _spell(
 ) -> tuple[_Word, int, bool]:
     """Write a stretch's folded letters from `first` on.
 
-    Also says which traits all its characters have, and if a letter comes three times running.
+    Also says which traits all its letters have, and if one comes three times running.
     """
     stop, common, is_stretched = first, 0xFF, False
     previous = before_that = 0
     for at in range(start, end):
         code = np.uint64(min(text.codes[np.uint64(at)], CHARACTERS))
-        common &= text.traits[code]
         for position in range(LONGEST_FOLD):
             letter = lexicon.folds[code, position]
             if letter == 0:
                 break
+            common &= text.traits[code]
             is_stretched |= (letter == previous) & (letter == before_that)
             letters[np.uint64(stop)], stop = letter, stop + 1
             previous, before_that = letter, previous
@@ -222,12 +242,14 @@ def _unstretched(word: _Word, lexicon: Lexicon, letters: Array) -> _Word:
 
 
 @compiled
-def _topic_key(letters: Array, word: _Word, sigil: int) -> int:
+def _topic_key(text: Text, word: _Word, letters: Array) -> int:
+    sigil = code_at(text, word.start)
     if sigil in tokens.ATS or sigil == tokens.DOLLAR:
         return slots.mix(_hash(letters, word.first, word.stop, False), int(sigil == tokens.DOLLAR))
     stop = singular_end(letters, word.first, word.stop)  # type: ignore[arg-type]
     ends_in_y = stop - word.first > 3 and letters[stop - 1] == ord("i")
-    return slots.mix(_hash(letters, word.first, stop, ends_in_y), 2)
+    has_pluses = code_at(text, word.end - 1) == ord("+") == code_at(text, word.end - 2)
+    return slots.mix(_hash(letters, word.first, stop, ends_in_y), 2 + has_pluses)
 
 
 @compiled

@@ -8,6 +8,8 @@ GOLDEN = 0x9E3779B97F4A7C15
 MURMUR = (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53)
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode does not take these apart, but people type them so. A Turkish ı has I for its capital.
+_PLAIN_LETTERS = str.maketrans(dict(zip("ıøłđðħæœ", [*"iolddh", "ae", "oe"], strict=True)))
 _S, _E, _I, _U, _H, _C, _X, _Y = map(ord, "seiuhcxy")
 
 
@@ -34,18 +36,20 @@ def singular_end(letters: Sequence[int], start: int, end: int) -> int:
 
 def fold(name: str) -> str:
     """One string for all spellings of a name, with or without accents: how names are matched."""
-    return _stem(_LATIN_ACCENTS.sub("", "".join(map(fold_character, name))))
+    folded = "".join(map(fold_character, name))
+    return _stem(_LATIN_ACCENTS.sub("", folded).translate(_PLAIN_LETTERS))
 
 
 def key_of(name: str) -> int:
     """The key that the job counts a name under. The scanner does the same for a batch at a time."""
     stem = _stem("".join(map(fold_character, name)))
-    letters = stem.lstrip("@$")
+    letters = stem.strip("@$+")
     bits = len(letters)
     for letter in letters:
         bits = (bits ^ ord(letter)) * GOLDEN % 2**64
         bits ^= bits >> 29
-    bits = (bits + {"@": 0, "$": 1}.get(stem[:1], 2) * GOLDEN) % 2**64
+    kind = {"@": 0, "$": 1}.get(stem[:1], 2 + stem.endswith("++"))
+    bits = (bits + kind * GOLDEN) % 2**64
     for multiplier in MURMUR:
         bits = (bits ^ bits >> 33) * multiplier % 2**64
     return (bits ^ bits >> 33) >> 1 | 1
@@ -59,4 +63,4 @@ def _stem(folded: str) -> str:
     letters = letters[: singular_end(letters, 0, len(letters))]
     if len(letters) > 3 and letters[-1] == _I:
         letters[-1] = _Y
-    return "".join(map(chr, letters))
+    return "".join(map(chr, letters)) + "++" * folded.endswith("++")  # C++ is not C#.

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from udfs.compiled import Array, compiled
-from udfs.topics.alphabet import CHARACTERS, DIGIT, IN_TAG, LATIN, LETTER, SPACE, UNSPACED
+from udfs.topics.alphabet import CHARACTERS, DIGIT, IN_TAG, LATIN, LETTER, SPACE, UNSPACED, UPPER
 
 HASHES = (ord("#"), ord("＃"))
 ATS = (ord("@"), ord("＠"))
 DOLLAR = ord("$")
+_FOR_LETTERS = (ord("&"), DOLLAR)
 _NEVER_BEFORE_MENTION = tuple(map(ord, "!#$%&*@＠"))
 _LONGEST_HANDLE = 30
 
@@ -86,6 +87,37 @@ def word_end(text: Text, at: int) -> int:
         if code_at(text, at) in (0x200C, 0x200D) and has(text, at + 1, LETTER):
             at += 1  # Persian and Sinhala words have joiners inside them.
     return at
+
+
+@compiled
+def compound_end(text: Text, start: int, end: int) -> int:
+    """The end of the word `start:end`, with the signs that are part of its spelling."""
+    sign, more = code_at(text, end), word_end(text, end + 1) - end - 1
+    if sign == ord("."):
+        return _dotted_end(text, start, end)
+    if sign in _FOR_LETTERS and end - start <= 2 and 0 < more <= 2 and has(text, end + 1, LETTER):
+        return end + 1 + more  # AT&T, A$AP
+    if end - start > 1 or more or not has(text, start, UPPER):
+        return end
+    if sign == code_at(text, end + 1) == ord("+"):
+        return end + 2  # C++
+    return end + (sign == ord("#"))  # F#
+
+
+@compiled
+def _dotted_end(text: Text, start: int, at: int) -> int:
+    """3.13 is one number, and U.S. is one word."""
+    while has(text, at - 1, DIGIT) and code_at(text, at) == ord(".") and has(text, at + 1, DIGIT):
+        at = word_end(text, at + 1)
+    if at - start > 1 or not has(text, start, UPPER):
+        return at
+    while (
+        code_at(text, at) == ord(".")
+        and has(text, at + 1, UPPER)
+        and word_end(text, at + 1) == at + 2
+    ):
+        at += 2
+    return at + (at - start > 1 and code_at(text, at) == ord("."))
 
 
 @compiled

@@ -12,8 +12,10 @@ from udfs.topics.spelling import fold_character
 COMMON = 4.2  # On the Zipf scale: about the 5,000 commonest words of a language.
 ORDINARY = 3.6
 _GRAMMAR = 5.5
+_GLUE = 6.4
 
-_WORDS = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_WORD = regex.compile(rf"{_PLAIN_WORD.pattern}(?:[&$.]{_PLAIN_WORD.pattern})*(?:\+\+|#)?")
 _STRETCHED = regex.compile(r"(\p{L})\1{2,}")
 _LAUGHTER = regex.compile(
     r"a?([hjx][aei]+|wk|kw|rs|ks|hue|lo|ха){2,}[hjlk]?|[kwㅋㅎㅠㅜᄏ휴ᅮهخ哈5]{2,}|ه+"
@@ -21,7 +23,8 @@ _LAUGHTER = regex.compile(
 
 
 def words_in(text: str) -> list[str]:
-    return list(_WORDS.findall(text))
+    """The words of a topic's name. AT&T, U.S and C++ are one each."""
+    return list(_WORD.findall(text))
 
 
 def unstretched(form: str) -> str:
@@ -44,12 +47,18 @@ def is_filler(word: str, lang: str | None) -> bool:
 
 
 def is_grammar(word: str, lang: str | None) -> bool:
-    return commonness(word, lang) >= _GRAMMAR
+    nouns = _lists().get(f"nouns.{lang or 'en'}", ())
+    return commonness(word, lang) >= _GRAMMAR and word.lower() not in nouns
+
+
+def is_glue(word: str) -> bool:
+    """English so common that not even a capital makes it part of a name: The, but not New."""
+    return commonness(word, "en") >= _GLUE
 
 
 def has_profanity(text: str) -> bool:
-    profanity = _lists()["profanity.any"]
-    return any(form in profanity for word in words_in(text) for form in _plain_forms(word))
+    profanity, words = _lists()["profanity.any"], _PLAIN_WORD.findall(text)
+    return any(form in profanity for word in words for form in _plain_forms(word))
 
 
 def _plain_forms(word: str) -> set[str]:

@@ -1,0 +1,72 @@
+"""A trend is listed once, under the whole name that people write."""
+
+from itertools import cycle
+
+import pytest
+
+from tests.support.streams import Stream, at
+
+WORDINGS = ["so {} is the {}", "{} has the {}", "what about {}? the {}", "all for {}, and the {}"]
+
+
+def listed(*subjects, wordings=WORDINGS, lang="en"):
+    stream = Stream(seconds=1000, rate=1)
+    for n, subject, wording in zip(range(60), cycle(subjects), cycle(wordings)):
+        stream.post(800 + 2 * n, wording.format(subject, stream.remark()), lang=lang)
+    return [trend.name for trend in at(stream.boards(), 990).trends]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("AT&T", "S&P 500", "A$AP Rocky", "C++", "F#", "Disney+", "AC/DC", "Node.js"),
+        *("GPT-5", "Formula 1", "Game 7", "Boeing 737", "Python 3.13", "50 Cent", "F1"),
+        *("Jay-Z", "Spider-Man", "K-pop", "X-Men", "Plan B", "Serie A"),
+        *("U.K.", "U.S. Open", "St. Louis", "J.K. Rowling", "John F. Kennedy"),
+        *("McDonald's", "Mother's Day", "Ben & Jerry's", "Côte d'Ivoire"),
+        *("Game of Thrones", "Marks & Spencer", "Ursula von der Leyen", "New York Times"),
+        *("White House", "May Day", "power cut", "state of emergency"),
+    ],
+)
+def test_a_name_is_listed_whole(name):
+    assert listed(name) == [name]
+
+
+@pytest.mark.parametrize(
+    ("lang", "name"),
+    [
+        ("ja", "鬼滅の刃"),
+        ("ja", "台風15号"),
+        ("ja", "乃木坂46"),
+        ("ja", "大谷翔平"),
+        ("zh", "王楚钦"),
+    ],
+)
+def test_a_name_that_no_dictionary_has_is_put_together_again(lang, name):
+    wordings = {"ja": ["{}が {}", "あの{}は {}", "また{}を {}"], "zh": ["{}的 {}", "是{}在 {}"]}
+    assert listed(name, wordings=wordings[lang], lang=lang) == [name]
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "so {}'s {}",
+        "so {} 2-0 and the {}",
+        "so 1-0 {} and the {}",
+        "so '{}' {}",
+        "so {} I saw the {}",
+        "so {}. The {}",
+        "so {} LIVE and the {}",
+        "so {}-shit and the {}",
+    ],
+)
+def test_what_only_stands_beside_a_name_is_left_out(wording):
+    assert listed("Zorvath", wordings=[wording]) == ["Zorvath"]
+
+
+@pytest.mark.parametrize(
+    "spellings", [("Diyarbakır", "DİYARBAKIR"), ("Ødegaard", "Odegaard"), ("Zörvath", "Zoervath")]
+)
+def test_a_name_typed_on_another_keyboard_takes_no_second_row(spellings):
+    (name,) = listed(*spellings, wordings=WORDINGS[:3])
+    assert name in spellings
