@@ -19,7 +19,11 @@ from udfs.ranking.reading import Reading
 from udfs.ranking.region import Region
 from udfs.scoring.watch import BUSY
 from udfs.shards import region_shard
+from udfs.topics.extract import topics_of
 from udfs.topics.spelling import key_of
+from udfs.topics.vocabulary import commonness
+
+_WORDING = dict.fromkeys(["text", "topics", "lang"], pl.String)
 
 
 class Standing(NamedTuple):
@@ -87,6 +91,15 @@ def explain(
         Moment(r, watcher.standings.get(r.tick) or _calm(r, watcher.warm_from, settings))
         for r in readings
     ]
+
+
+def rarest_part(name: str) -> str | None:
+    """The topic that tells most of a name which is not one itself, such as "Bank of England"."""
+    post = pl.DataFrame([(name, None, None)], _WORDING, orient="row")
+    parts = topics_of(post)[0]
+    if key_of(name) in map(key_of, parts):
+        return None
+    return min(parts, key=lambda part: commonness(part, None), default=None)
 
 
 def _calm(reading: Reading, warm_from: int | None, settings: JobSettings) -> Standing:

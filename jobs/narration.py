@@ -16,6 +16,8 @@ from serving.settings import ApiSettings
 from udfs.places.tree import Places
 from udfs.ranking.board import Board, Trend
 
+_MOST_HELD = 20
+
 
 def print_changes(boards: Iterable[Board], places: Places, api: ApiSettings) -> None:
     """A line for each change in a board's members, order, names, aliases or types."""
@@ -37,11 +39,11 @@ class _Episode:
 def print_episodes(boards: Iterable[Board], places: Places) -> None:
     """A table for each region in which anything trended."""
     episodes: dict[int, dict[str, _Episode]] = {}
-    held: set[str] = set()
+    held: dict[str, None] = {}
     has_warmed_up = False
     for board in boards:
         has_warmed_up |= board.status != "warming_up"
-        held.update(trend.name for trend in board.held)
+        held |= dict.fromkeys(trend.name for trend in board.held)
         for rank, trend in enumerate(board.trends[:DEFAULT_COUNT], start=1):
             _follow(episodes.setdefault(board.woeid, {}), trend, rank, board.as_of)
     console = Console(width=None if sys.stdout.isatty() else 160)
@@ -55,9 +57,10 @@ def print_episodes(boards: Iterable[Board], places: Places) -> None:
         )
         console.print(f"Nothing trended: {why}.")
     if held:
-        console.print(
-            f"Held back as likely campaigns: {len(held)}. `groundswell explain` says why."
-        )
+        named = printable(", ".join(list(held)[:_MOST_HELD]))
+        more = f", and {len(held) - _MOST_HELD} more" if len(held) > _MOST_HELD else ""
+        hint = "`groundswell explain` says why."
+        console.print(Text(f"Held back as likely campaigns: {named}{more}. {hint}"))
 
 
 def _follow(episodes: dict[str, _Episode], trend: Trend, rank: int, as_of: int) -> None:

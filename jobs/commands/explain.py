@@ -22,7 +22,7 @@ _ROWS = 40
 @app.command()
 @with_input_flags
 def explain(
-    topic: Annotated[str, typer.Argument(help="A word, a two-word phrase or a tag.")],
+    topic: Annotated[str, typer.Argument(help="A word, a tag or the name of a trend.")],
     files: Files,
     woeid: Annotated[int, typer.Option(help="The region.")] = 1,
     every_tick: Annotated[bool, typer.Option("--all", help="Leave no row out.")] = False,
@@ -38,6 +38,9 @@ def explain(
     if woeid not in settings.tree.by_id:
         raise UserError(f"no region has the WOEID {woeid}")
     moments = explanation.explain(topic, woeid, sorted_posts(files, settings), settings)
+    if not moments and (part := explanation.rarest_part(topic)):
+        print(printable(f"{topic} is counted by its parts. These are the counts of {part}."))
+        moments = explanation.explain(part, woeid, sorted_posts(files, settings), settings)
     subject = printable(f"{topic} in {settings.tree.by_id[woeid].name}")
     if not moments:
         print(f"{subject} was not listed: no post had it as a topic, or too few to get it a row.")

@@ -59,10 +59,10 @@ def test_every_step_has_the_parallelism_that_was_asked_for(tmp_path):
 
 def test_replay_tells_what_trended_and_writes_a_report(story, tmp_path):
     told = groundswell("replay", story, "--report", tmp_path / "report.html").stdout
-    assert all(
-        part in told for part in ("Worldwide", "2026-03-02 12:15", "Zorvath", "campaigns: 1")
-    )
-    assert "Quillo" not in told
+    listed, held = told.split("Held back as likely campaigns: ")
+    assert all(part in listed for part in ("Worldwide", "2026-03-02 12:15", "Zorvath"))
+    assert "Quillo" in held
+    assert "Quillo" not in listed
     assert "Zorvath" in (tmp_path / "report.html").read_text()
 
 
@@ -84,3 +84,10 @@ def test_explain_says_why(story, topic, verdict):
     lines = groundswell("explain", topic, story).stdout.splitlines()
     assert verdict in lines[-1]
     assert any("observed  expected   floor" in line for line in lines)
+
+
+def test_explain_follows_a_name_that_is_longer_than_a_topic(tmp_path):
+    stream = Stream()
+    stream.surge("Bank of Zorvath", 900)
+    said = groundswell("explain", "Bank of Zorvath", stream.save(tmp_path / "posts.jsonl")).stdout
+    assert said.splitlines()[-1].endswith("as Bank of Zorvath.")
