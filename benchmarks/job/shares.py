@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -54,27 +55,37 @@ class _Timed:
             return list(self.step.advance(delivery))
 
 
-def measure(plan: Plan) -> Stopwatch:
+def measure(*plans: Plan) -> list[Stopwatch]:
+    """The streams take turns, a tick each, as a machine's speed drifts."""
     settings = JobSettings.load()
-    engine, watch = Engine(settings), Stopwatch(shards := settings.counting.shards)
-    parser = Parser(settings.input, settings.places)
+    watches = [Stopwatch(settings.counting.shards) for _ in plans]
+    runs = [_ticks(settings, plan, watch) for plan, watch in zip(plans, watches, strict=True)]
+    list(zip_longest(*runs))
+    return watches
+
+
+def _ticks(settings: JobSettings, plan: Plan, watch: Stopwatch) -> Iterator[None]:
+    engine, parser = Engine(settings), Parser(settings.input, settings.places)
     steps: dict[str, list[Any]] = engine.steps
     for name, own in steps.items():
         own[:] = [_Timed(step, name, shard, watch) for shard, step in enumerate(own)]
     for turn, tick in enumerate(in_time_order(Simulation(plan).frames(), frame_rows=1)):
         lines = native.lines(tick)
-        with watch.on("parse", turn % shards):
+        with watch.on("parse", turn % settings.counting.shards):
             records = parser.parse(lines).posts
         engine.advance(records)
         watch.posts += len(records)
-    return watch
+        yield
 
 
 def main(plan: Plan) -> None:
-    usual, hot = (measure(replace(plan, hot_share=s)) for s in (0, 0.5))
+    usual, hot = measure(plan, replace(plan, hot_share=0.5))
     micros = {name: 1e6 * seconds.sum() / usual.posts for name, seconds in usual.seconds.items()}
     rows = ([name, f"{m:.1f}", f"{m / sum(micros.values()):.0%}"] for name, m in micros.items())
     table("Each step's CPU time", ["step", "µs a post", "share"], rows)
+
+    cost = hot.by_subtask(1)[0] / usual.by_subtask(1)[0]
+    print(f"  With one hashtag in half of the posts, a post takes {cost:.2f}x the CPU time.")
 
     def uneven(watch: Stopwatch, parallelism: int) -> float:
         subtasks = watch.by_subtask(parallelism)
