@@ -70,3 +70,21 @@ def test_what_only_stands_beside_a_name_is_left_out(wording):
 def test_a_name_typed_on_another_keyboard_takes_no_second_row(spellings):
     (name,) = listed(*spellings, wordings=WORDINGS[:3])
     assert name in spellings
+
+
+@pytest.mark.parametrize(
+    ("lang", "forms"),
+    [
+        ("ko", ["손흥민", "손흥민이", "손흥민을", "손흥민이", "손흥민은"]),
+        ("he", ["חיפה", "בחיפה", "לחיפה", "בחיפה", "מחיפה"]),
+        ("ru", ["Белгород", "Белгороде", "Белгорода", "Белгороде", "Белгородом"]),
+        ("fr", ["France"]),
+        ("vi", ["động đất"]),
+    ],
+)
+def test_a_noun_is_listed_once_and_bare_in_any_language(lang, forms):
+    assert listed(*forms, wordings=["1, {}, 2, {}"], lang=lang) == forms[:1]
+
+
+def test_two_cases_of_a_polish_name_take_one_row():
+    assert len(listed("Zorvathski", "Zorvathskiego", wordings=["1, {}, 2, {}"], lang="pl")) == 1

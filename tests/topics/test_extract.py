@@ -71,6 +71,7 @@ def test_given_topics_are_taken_whole():
         ["party", "Parties"],
         ["AT&T", "#ATT"],
         ["C++", "c++"],
+        ["الإسكندرية", "الاسكندريه"],
         ["match", "matches"],
         ["Straße", "STRASSE"],
         ["Agüero", "Agu\u0308ero"],
@@ -86,8 +87,37 @@ def test_spellings_share_a_key_and_a_fold(spellings):
     assert len({fold(spelling) for spelling in spellings}) == 1
 
 
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["Москва", "Москве", "#москвой"],
+        ["Зеленский", "Зеленского"],
+        ["김정은", "김정은이", "김정은에게는"],
+        ["חיפה", "בחיפה", "ולחיפה"],
+        ["لبنان", "بلبنان", "وللبنان"],
+    ],
+)
+def test_a_noun_keeps_its_key_through_cases_and_particles(forms):
+    assert len({key_of(form) for form in forms}) == 1
+    assert topics(", ".join(forms), lang=None) in ([[form]] for form in forms)
+
+
+@given(st.text("аимойх이가은도흥ובלחالبأَsi+", min_size=1, max_size=12))
+def test_the_scanner_and_a_name_agree_on_the_key(name):
+    found = find_topics(pl.Series([""]), pl.Series([name]), pl.zeros(1, eager=True))
+    assert found.keys.tolist() in ([key_of(name)], [])
+
+
+@pytest.mark.parametrize(
+    ("lang", "word"),
+    [("zh", "美国"), ("he", "ישראל"), ("hi", "भारत"), ("pt", "Brasil"), ("vi", "học sinh")],
+)
+def test_a_country_or_a_noun_is_no_filler_however_common(lang, word):
+    assert word in topics(word, lang=lang)[0]
+
+
 def test_different_topics_keep_different_keys():
-    names = ["Zähler", "Zahler", "acme", "@acme", "$acme", "@acmes", "C++", "C#"]
+    names = ["Zähler", "Zahler", "acme", "@acme", "$acme", "@acmes", "C++", "C#", "인도", "인"]
     assert len({key_of(name) for name in names}) == len(names)
 
 

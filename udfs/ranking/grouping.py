@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from udfs.clock import MINUTE
 from udfs.ranking.candidate import Candidate
 from udfs.ranking.labels import Sort
+from udfs.topics.affixes import SHORTEST_STEM
 from udfs.topics.spelling import fold
 
 JOINS_AT = 0.3
@@ -17,6 +18,8 @@ MOST_ALIASES = 15
 SAME_MOMENT = 3 * MINUTE
 _SAME_MOMENT_BOOST = 3
 _SHORTEST_CORE = 5  # Fewer letters stand inside a tag by chance.
+_INFLECTED = {"cs", "el", "et", "fi", "hr", "hu", "lt", "lv", "pl", "ro", "sk", "sl", "sr", "tr"}
+_LONGEST_ENDING = 5
 
 
 def kinship(candidate: Candidate, lead: Candidate, members: Sequence[Candidate]) -> float:
@@ -43,8 +46,22 @@ def kinship(candidate: Candidate, lead: Candidate, members: Sequence[Candidate])
 
 
 def is_variant(one: Candidate, other: Candidate) -> bool:
-    """The same word with and without accents."""
-    return one.label.stem == other.label.stem or one.label.spelt_out == other.label.spelt_out
+    """The same word with and without accents, or in two of its cases."""
+    a, b = one.label, other.label
+    if a.stem == b.stem or a.spelt_out == b.spelt_out:
+        return True
+    return a.lang in _INFLECTED and _are_cases(a.stem, b.stem) and _surged_together(one, other)
+
+
+def _are_cases(one: str, other: str) -> bool:
+    """Warszawa and Warszawie. Keys cannot join them, as they are the same in every language."""
+    short, long = sorted(map(len, (one, other)))
+    stem = max(SHORTEST_STEM, short - 2, long - _LONGEST_ENDING)
+    return one[:stem] == other[:stem]
+
+
+def _surged_together(one: Candidate, other: Candidate) -> bool:
+    return abs(one.surged - other.surged) <= max(SAME_MOMENT, one.span, other.span)
 
 
 def were_one_story(one: Candidate, other: Candidate) -> bool:

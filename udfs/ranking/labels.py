@@ -10,7 +10,7 @@ import regex
 from msgspec import Struct
 
 from udfs.evidence.panel import Panel, Use
-from udfs.topics import languages, vocabulary
+from udfs.topics import grammar, languages, vocabulary
 from udfs.topics.breaks import as_written
 from udfs.topics.spelling import fold, key_of
 
@@ -48,8 +48,7 @@ def label(topic: int, witnesses: Panel) -> Label:
     uses, forms = witnesses.uses_of(topic), Counter[str]()
     for form, count in Counter([text[start:end] for text, start, end in uses]).items():
         forms[_unstretched(form)] += count
-    ranked = forms.most_common(4)
-    common = [form for form, count in ranked if 10 * count >= len(uses)] or [ranked[0][0]]
+    common = _common(forms)
     language = Counter([w.language for w in witnesses]).most_common(1)[0][0]
     lang = languages.code_of(language)
     spellings = list(dict.fromkeys(map(as_written, common)))
@@ -76,6 +75,16 @@ _stem = lru_cache(maxsize=10_000)(fold)
 _unstretched = lru_cache(maxsize=10_000)(vocabulary.unstretched)
 
 
+def _common(forms: Counter[str]) -> list[str]:
+    """The commonest spellings. Where particles or case endings vary, the bare word comes first."""
+    ranked, uses = forms.most_common(4), forms.total()
+    common = [form for form, count in ranked if 10 * count >= uses] or [ranked[0][0]]
+    if common[0].isascii() or not common[0].isalpha() or 3 * ranked[0][1] > 2 * uses:
+        return common
+    bare = min((form for form in forms if form in common[0]), key=len)
+    return [bare, *common]
+
+
 def _sort_of(form: str, lang: str | None, uses: Sequence[Use]) -> Sort:
     if form[0] in "@＠":
         return Sort.MENTION if _is_talked_about(uses) else Sort.UNFIT
@@ -90,10 +99,10 @@ def _by_dictionary(form: str, lang: str | None) -> tuple[Sort, bool, bool]:
     if form[0] in "#＃$":
         return Sort.UNFIT if vocabulary.has_profanity(form) else Sort.TAG, False, False
     fillers = [word for word in words if vocabulary.is_filler(word, lang)]
-    says_nothing = all(word in fillers or vocabulary.is_glue(word) for word in words)
+    says_nothing = all(word in fillers or grammar.is_glue(word) for word in words)
     if says_nothing or not all(map(str.istitle, fillers)) or vocabulary.has_profanity(form):
         return Sort.UNFIT, False, False
-    is_grammar = [vocabulary.is_grammar(word, lang) for word in words]
+    is_grammar = [grammar.is_grammar(word, lang) for word in words]
     is_common = [vocabulary.commonness(word, lang) >= vocabulary.COMMON for word in words]
     starts_ordinary = vocabulary.commonness(words[0], lang) >= vocabulary.ORDINARY
     plain = Sort.COMMON if all(is_common) else Sort.RARE

@@ -10,7 +10,7 @@ import regex
 
 from udfs.evidence.panel import Use
 from udfs.ranking.labels import Label, Sort
-from udfs.topics import vocabulary
+from udfs.topics import grammar, vocabulary
 from udfs.topics.alphabet import UNSPACED_SCRIPTS
 from udfs.topics.breaks import WORD_BREAK, as_written
 
@@ -72,7 +72,7 @@ def whole_phrase(label: Label, uses: list[Use], entities: Sequence[str]) -> str:
 def _ending(uses: list[Use], wordings: int) -> str:
     """A mere possessive is always followed by what is owned."""
     endings = [found.groups() for text, _, end in uses if (found := _ENDING.match(text, end))]
-    stands_alone = any(not then or vocabulary.is_glue(then) for _, then in endings)
+    stands_alone = any(not then or grammar.is_glue(then) for _, then in endings)
     return str(endings[0][0]) if stands_alone and _is_fixed(len(endings), wordings) else ""
 
 
@@ -124,5 +124,5 @@ def _may_be_edge(piece: _Piece, lang: str | None) -> bool:
     if len(word) == 1 and word.lower() != word.upper():  # Serie A, but not A Storm.
         return word.isupper() and word != "I" and not piece.form.startswith(f"{word} ")
     if word.istitle():
-        return lang not in ("en", None) or not vocabulary.is_glue(word)
-    return not vocabulary.is_grammar(word, lang)
+        return lang not in ("en", None) or not grammar.is_glue(word)
+    return not grammar.is_grammar(word, lang)

@@ -8,12 +8,10 @@ import numpy as np
 
 from udfs.compiled import Array, cache_for
 from udfs.slots import Slots
-from udfs.topics import alphabet, languages, scanner
+from udfs.topics import alphabet, grammar, languages, scanner
 from udfs.topics.scanner import Lexicon
 
-_FILLERS_A_LANGUAGE = 80  # The commonest words carry grammar. Soon after them come "new" and "war".
 _EVERYWHERE = ["rt", "via", "amp", "http", "https"]
-_THAI = "ที่ และ การ ของ ใน เป็น ไม่ ได้ มี ให้ จะ ว่า ก็ ไป มา แล้ว นี้ กับ แต่ คน เรา เลย นะ อยู่ ความ จาก"
 
 
 @cache
@@ -41,21 +39,10 @@ def _build() -> Lexicon:
     traits = alphabet.build_traits()
     built = Lexicon(traits, alphabet.build_folds(traits), Slots.empty(2**16))
     letters = room_to_spell(scanner.LONGEST_TOPIC)
-    for lang, words in _fillers().items():
+    for lang, words in grammar.fillers().items():
         for word in [*words, *_EVERYWHERE]:
             scanner.add_filler(code_points(word), languages.number_of(lang), built, letters)
     return built
-
-
-def _fillers() -> dict[str | None, list[str]]:
-    import wordfreq  # Slow to import, and needed only when the cache is empty.
-
-    fillers: dict[str | None, list[str]] = {
-        lang: wordfreq.top_n_list(lang, _FILLERS_A_LANGUAGE, "small")
-        for lang in wordfreq.available_languages("small")
-    }
-    also_known_as = {None: "en", "tl": "fil", "no": "nb", "in": "id", "iw": "he"}
-    return fillers | {"th": _THAI.split()} | {a: fillers[b] for a, b in also_known_as.items()}
 
 
 def _save(built: Lexicon, path: Path) -> None:

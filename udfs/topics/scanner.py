@@ -4,6 +4,7 @@ A key is a hash of the topic's folded letters alone, so "Super Bowl", "SuperBowl
 share one. No string is made: a topic's name is read back from its posts if it ever surges.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ import numpy as np
 from udfs import slots
 from udfs.compiled import Array, compiled
 from udfs.slots import Slots
-from udfs.topics import spelling, tokens
+from udfs.topics import affixes, spelling, tokens
+from udfs.topics.affixes import ENDINGS, PREFIXES
 from udfs.topics.alphabet import CHARACTERS, DIGIT, HIRAGANA, LETTER, LONGEST_FOLD, UNSPACED, UPPER
 from udfs.topics.tokens import Text, code_at, has
 
@@ -27,7 +29,9 @@ _JOINERS = (ord(" "), ord("-"), WORD_BREAK)
 _IN_SCORES = tuple(map(ord, "-–:/x%"))
 _APOSTROPHES = (ord("'"), ord("’"))
 
-singular_end = compiled(spelling.singular_end)
+# The same code as `spelling.key_of` runs.
+singular_end: Callable[..., int] = compiled(spelling.singular_end)
+affixed: Callable[..., int] = compiled(affixes.affixed)
 
 
 class Lexicon(NamedTuple):
@@ -246,10 +250,12 @@ def _topic_key(text: Text, word: _Word, letters: Array) -> int:
     sigil = code_at(text, word.start)
     if sigil in tokens.ATS or sigil == tokens.DOLLAR:
         return slots.mix(_hash(letters, word.first, word.stop, False), int(sigil == tokens.DOLLAR))
-    stop = singular_end(letters, word.first, word.stop)  # type: ignore[arg-type]
+    stop = singular_end(letters, word.first, word.stop)
     ends_in_y = stop - word.first > 3 and letters[stop - 1] == ord("i")
+    first = word.first + affixed(letters, word.first, 1, stop - word.first, PREFIXES)
+    stop -= affixed(letters, stop - 1, -1, stop - first, ENDINGS)
     has_pluses = code_at(text, word.end - 1) == ord("+") == code_at(text, word.end - 2)
-    return slots.mix(_hash(letters, word.first, stop, ends_in_y), 2 + has_pluses)
+    return slots.mix(_hash(letters, first, stop, ends_in_y), 2 + has_pluses)
 
 
 @compiled

@@ -4,18 +4,23 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from udfs.topics.affixes import ENDINGS, PREFIXES, affixed
+
 GOLDEN = 0x9E3779B97F4A7C15
 MURMUR = (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53)
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 # Unicode does not take these apart, but people type them so. A Turkish ı has I for its capital.
 _PLAIN_LETTERS = str.maketrans(dict(zip("ıøłđðħæœ", [*"iolddh", "ae", "oe"], strict=True)))
+# Arabic and Hebrew are as often written without their vowel signs and hamza.
+_OPTIONAL = dict.fromkeys([*range(0x5B0, 0x5C8), 0x640, *range(0x64B, 0x656)]) | {ord("ة"): "ه"}
 _S, _E, _I, _U, _H, _C, _X, _Y = map(ord, "seiuhcxy")
 
 
 def fold_character(character: str) -> str:
     """A character without case or width. Accents stay: Zähler and Zahler are different words."""
-    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    return folded.translate(_OPTIONAL)
 
 
 def singular_end(letters: Sequence[int], start: int, end: int) -> int:
@@ -43,12 +48,15 @@ def fold(name: str) -> str:
 def key_of(name: str) -> int:
     """The key that the job counts a name under. The scanner does the same for a batch at a time."""
     stem = _stem("".join(map(fold_character, name)))
-    letters = stem.strip("@$+")
+    kind = {"@": 0, "$": 1}.get(stem[:1], 2 + stem.endswith("++"))
+    letters = list(map(ord, stem.strip("@$+")))
+    if kind >= 2:
+        del letters[: affixed(letters, 0, 1, len(letters), PREFIXES)]
+        del letters[len(letters) - affixed(letters, -1, -1, len(letters), ENDINGS) :]
     bits = len(letters)
     for letter in letters:
-        bits = (bits ^ ord(letter)) * GOLDEN % 2**64
+        bits = (bits ^ letter) * GOLDEN % 2**64
         bits ^= bits >> 29
-    kind = {"@": 0, "$": 1}.get(stem[:1], 2 + stem.endswith("++"))
     bits = (bits + kind * GOLDEN) % 2**64
     for multiplier in MURMUR:
         bits = (bits ^ bits >> 33) * multiplier % 2**64

@@ -11,8 +11,6 @@ from udfs.topics.spelling import fold_character
 
 COMMON = 4.2  # On the Zipf scale: about the 5,000 commonest words of a language.
 ORDINARY = 3.6
-_GRAMMAR = 5.5
-_GLUE = 6.4
 
 _PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _WORD = regex.compile(rf"{_PLAIN_WORD.pattern}(?:[&$.]{_PLAIN_WORD.pattern})*(?:\+\+|#)?")
@@ -44,16 +42,6 @@ def is_filler(word: str, lang: str | None) -> bool:
     unfit = (lists["profanity.any"], lists["filler.any"], lists.get(f"filler.{lang or 'en'}", ()))
     is_listed = any(form in words for form in _plain_forms(word) for words in unfit)
     return is_listed or bool(_LAUGHTER.fullmatch(word.casefold()))
-
-
-def is_grammar(word: str, lang: str | None) -> bool:
-    nouns = _lists().get(f"nouns.{lang or 'en'}", ())
-    return commonness(word, lang) >= _GRAMMAR and word.lower() not in nouns
-
-
-def is_glue(word: str) -> bool:
-    """English so common that not even a capital makes it part of a name: The, but not New."""
-    return commonness(word, "en") >= _GLUE
 
 
 def has_profanity(text: str) -> bool:
