@@ -12,36 +12,39 @@ from numpy.typing import NDArray
 
 SHORTEST_STEM = 4  # In folded letters, of which a Korean syllable has two or three.
 
+# Read from the edge, none may be the beginning of another.
 _CYRILLIC = "а е и о у ы ю я ь й і ї є ом ем ам ям ым им ах ях ых их ог ег"
-_KOREAN = "이 가 은 는 을 를 의 에 도 만 와 과 로 랑 들 님 으로 에서 에게 한테 부터 까지 보다 처럼"
+_KOREAN = "이 가 은 는 을 를 의 에 도 만 와 과 로 랑 들 님 으 에서 에게 한테 부터 까지 보다 처럼"
 _HEBREW = "ו ה ב ל מ ש כ"
 _ARABIC = "و ب ل ال"
-_FIRST, _LAST = 0x300, 0x11FF  # The letters of all four lie between these.
+_LETTERS = 0x1200  # Those of all four lie below this.
+_NO_AFFIX, _ROOT = 0, 1
 
 
-def _table(affixes: str, step: int) -> NDArray[np.int32]:
-    """A row for each, longest first: its letters from the word's edge inwards, then zeros."""
+def _trie(affixes: str, step: int) -> NDArray[np.uint8]:
+    """By node and letter, the next node, from a word's edge inwards. An affix ends at the root."""
     spelt = [unicodedata.normalize("NFKD", affix)[::step] for affix in affixes.split()]
-    spelt.sort(key=len, reverse=True)
-    return np.array(
-        [[*map(ord, affix.ljust(len(spelt[0]) + 1, "\0"))] for affix in spelt], np.int32
-    )
+    beginnings = sorted({affix[:end] for affix in spelt for end in range(len(affix))})
+    nodes = {beginning: node for node, beginning in enumerate(beginnings, _ROOT)}
+    trie = np.full((len(nodes) + 1, _LETTERS + 1), _NO_AFFIX, np.uint8)
+    for path in [*beginnings[1:], *spelt]:
+        trie[nodes[path[:-1]], ord(path[-1])] = nodes.get(path, _ROOT)
+    return trie
 
 
-PREFIXES = _table(f"{_HEBREW} {_ARABIC}", 1)
-ENDINGS = _table(f"{_CYRILLIC} {_KOREAN}", -1)
+PREFIXES = _trie(f"{_HEBREW} {_ARABIC}", 1)
+ENDINGS = _trie(f"{_CYRILLIC} {_KOREAN}", -1)
 
 
 def affixed(
-    letters: Sequence[int], edge: int, step: int, length: int, affixes: NDArray[np.int32]
+    letters: Sequence[int], edge: int, step: int, length: int, trie: NDArray[np.uint8]
 ) -> int:
     """How many of a word's `length` letters, from `edge` by `step`, are one affix upon another."""
-    cut = row = 0
-    while row < len(affixes) and length > SHORTEST_STEM and _FIRST <= letters[edge] <= _LAST:
-        end = cut
-        while (
-            end < length - SHORTEST_STEM and affixes[row, end - cut] == letters[edge + step * end]
-        ):
-            end += 1
-        cut, row = (cut, row + 1) if affixes[row, end - cut] else (end, 0)
+    cut, node = 0, _ROOT
+    for at in range(length - SHORTEST_STEM):
+        node = trie[node, min(letters[edge + step * at], _LETTERS)]
+        if node == _NO_AFFIX:
+            break
+        if node == _ROOT:
+            cut = at + 1
     return cut
