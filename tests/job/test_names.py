@@ -86,5 +86,15 @@ def test_a_noun_is_listed_once_and_bare_in_any_language(lang, forms):
     assert listed(*forms, wordings=["1, {}, 2, {}"], lang=lang) == forms[:1]
 
 
-def test_two_cases_of_a_polish_name_take_one_row():
-    assert len(listed("Zorvathski", "Zorvathskiego", wordings=["1, {}, 2, {}"], lang="pl")) == 1
+@pytest.mark.parametrize(
+    ("names", "rows"), [(("Zorvathski", "Zorvathskiego"), 1), (("Zorvath16", "Zorvath17"), 2)]
+)
+def test_two_cases_of_a_polish_name_take_one_row(names, rows):
+    assert len(listed(*names, wordings=["1, {}, 2, {}"], lang="pl")) == rows
+
+
+def test_a_name_does_not_run_on_into_the_topics_given_with_its_post():
+    stream = Stream(seconds=1000, rate=1)
+    for n in range(60):
+        stream.post(800 + 2 * n, f"the {stream.remark()} and Zorvath", topics="Quill")
+    assert [trend.name for trend in at(stream.boards(), 990).trends] in (["Zorvath"], ["Quill"])

@@ -57,7 +57,7 @@ def _are_cases(one: str, other: str) -> bool:
     """Warszawa and Warszawie. Keys cannot join them, as they are the same in every language."""
     short, long = sorted(map(len, (one, other)))
     stem = max(SHORTEST_STEM, short - 2, long - _LONGEST_ENDING)
-    return one[:stem] == other[:stem]
+    return one[:stem] == other[:stem] and (one + other).isalpha()
 
 
 def _surged_together(one: Candidate, other: Candidate) -> bool:

@@ -34,7 +34,8 @@ _GAP = rf"""(?:
     )
   | (?P<sign>[-./])                   # Jay-Z, Node.js, AC/DC
   | (?<=\b\p{{Lu}}\p{{Ll}}?)\.[ ]     # St. Louis
-  | [ {WORD_BREAK}]?                  # There is none where two scripts meet.
+  | [ {WORD_BREAK}]
+  | (?<=[{UNSPACED_SCRIPTS}]) | (?=[{UNSPACED_SCRIPTS}])  # 台風15号
 )"""
 # The lookarounds keep out parts of tags, links, contractions and scores.
 _BEFORE = regex.compile(rf"(?V1xr)(?<![#@$/_]|\w['’]|\d[-–:,.]){_WORD}{_GAP}$")

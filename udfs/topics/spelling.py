@@ -11,7 +11,7 @@ MURMUR = (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53)
 
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")
 # Unicode does not take these apart, but people type them so. A Turkish ı has I for its capital.
-_PLAIN_LETTERS = str.maketrans(dict(zip("ıøłđðħæœ", [*"iolddh", "ae", "oe"], strict=True)))
+_PLAIN_LETTERS = str.maketrans("ıøłđðħ", "iolddh") | str.maketrans({"æ": "ae", "œ": "oe"})
 # Arabic and Hebrew are as often written without their vowel signs and hamza.
 _OPTIONAL = dict.fromkeys([*range(0x5B0, 0x5C8), 0x640, *range(0x64B, 0x656)]) | {ord("ة"): "ه"}
 _S, _E, _I, _U, _H, _C, _X, _Y = map(ord, "seiuhcxy")
