@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.job.sizing import MOST_UNEVEN
 from benchmarks.printing import table, target
-from jobs.dataflow import JobSettings
+from jobs.dataflow import JobSettings, warm_up
 from jobs.direct import Engine
 from jobs.reading.order import in_time_order
 from jobs.simulator.stream import Plan, Simulation
@@ -58,6 +58,7 @@ class _Timed:
 def measure(*plans: Plan) -> list[Stopwatch]:
     """The streams take turns, a tick each, as a machine's speed drifts."""
     settings = JobSettings.load()
+    warm_up()  # Or the first stream alone would pay for loading kernels and models.
     watches = [Stopwatch(settings.counting.shards) for _ in plans]
     runs = [_ticks(settings, plan, watch) for plan, watch in zip(plans, watches, strict=True)]
     list(zip_longest(*runs))
