@@ -7,9 +7,7 @@
 #   make setup                                 all that `groundswell` needs, and no more
 
 BIN := .venv/bin
-SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 13))
-PYTHON ?= $(shell for python in python3 python3.12 python3.11; do \
-	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
+PYTHON ?= python$(file < .python-version)
 PINS := constraints.txt
 # Without bytecode, each of Flink's Python workers takes seconds longer to start.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
@@ -47,11 +45,11 @@ quality: .venv/.dev .venv/.compiled
 	$(BIN)/python -m benchmarks.quality $(ARGS)
 
 $(BIN)/uv:
-	@test -n "$(PYTHON)" || { echo "Groundswell needs Python 3.11 or 3.12: set PYTHON." >&2; false; }
+	@command -v $(PYTHON) >/dev/null || { echo "There is no $(PYTHON): install it, or set PYTHON." >&2; false; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint $(PINS) uv
 
-# Java comes first: where PyFlink's packages have no wheel, they are compiled against it.
+# Java comes first: PyFlink's packages are compiled against it.
 .venv/.installed: setup.cfg $(PINS) | $(BIN)/uv
 	$(INSTALL) filelock platformdirs py-rattler
 	@echo "Installing Groundswell's libraries, which takes a few minutes the first time"

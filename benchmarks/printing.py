@@ -8,7 +8,7 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     print(f"\n{title}")
     for first, *rest in cells:
-        print(" ", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:]), sep="  ")
+        print(" ", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:], strict=True), sep="  ")
 
 
 def target(claim: str, is_met: bool) -> None:

@@ -17,6 +17,9 @@ env.java.opts.all: >-
   --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED
   --add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED
   --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+  --enable-native-access=ALL-UNNAMED
+  --sun-misc-unsafe-memory-access=allow
+  -Dio.netty.tryReflectionSetAccessible=true
   -XX:+UseParallelGC
 
 jobmanager.rpc.address: 127.0.0.1

@@ -34,7 +34,7 @@ class JobSettings:
     ranking: RankingSettings
 
     @classmethod
-    def load(cls) -> "JobSettings":
+    def load(cls) -> JobSettings:
         return cls(**{name: load(kind) for name, kind in cls.__annotations__.items()})
 
     @cached_property

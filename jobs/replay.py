@@ -38,13 +38,13 @@ _PACE = {
 
 def replay_files(
     paths: Sequence[Path], settings: JobSettings, parallelism: int
-) -> Generator[Update, None, None]:
+) -> Generator[Update]:
     return replay(unsorted_posts(paths, settings, parallelism), settings, parallelism)
 
 
 def replay(
     batches: Iterable[pl.DataFrame], settings: JobSettings, parallelism: int = 1
-) -> Generator[Update, None, None]:
+) -> Generator[Update]:
     """`batches` are `POSTS` in any order. Each shard's updates come in order."""
     tune_for_batches()
     shards = settings.counting.shards

@@ -4,15 +4,13 @@ import os
 import pkgutil
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError, create_model
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 
 from udfs.errors import UserError
 from udfs.tunables import Tunables
-
-T = TypeVar("T", bound=Tunables)
 
 # Named, not imported: a command loads only the code whose settings it asks for.
 TABLES = {
@@ -32,7 +30,7 @@ TABLES = {
 }
 
 
-def load(kind: type[T]) -> T:
+def load[T: Tunables](kind: type[T]) -> T:
     """One table of settings. An unknown name or a bad value is refused by name."""
     table = next(name for name, path in TABLES.items() if path.endswith(f":{kind.__name__}"))
     values = _from_file().get(table, {}) | _from_environment(table, kind)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import BoundedSemaphore
-from typing import TypeVar
 
 from serving.boards.mirror import Mirror
 from serving.intake import Intake
@@ -15,8 +14,6 @@ from sinks.redis.store import UNREACHABLE, Store
 from udfs.places.settings import PlaceSettings
 from udfs.places.tree import Places
 from udfs.posts.settings import InputSettings
-
-T = TypeVar("T")
 
 THREADS = 32  # For requests, in each process.
 
@@ -51,7 +48,7 @@ class Service:
     def stop(self) -> None:
         self.mirror.stop()
 
-    def if_at_hand(self, read: Callable[[Store], T | None]) -> T | None:
+    def if_at_hand[T](self, read: Callable[[Store], T | None]) -> T | None:
         """Read something that a reply can do without. During an outage, it is not even tried."""
         if not self.mirror.snapshot.redis_is_up:
             return None

@@ -67,6 +67,6 @@ def _decode(line: bytes, where: str) -> Decision | None:
         return msgspec.json.decode(line, type=Decision)
     except msgspec.ValidationError as error:
         raise UserError(f"{where} is not a decision: {error}") from None
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         log.warning("%s was cut short as it was written, and is skipped", where)
         return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -13,9 +13,6 @@ from numpy.typing import NDArray
 
 from udfs.cache import cache_folder
 from udfs.tunables import Tunables
-
-F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T", bound=Tunables)
 
 Array = NDArray[Any]
 Record = Any  # One element of a structured array.
@@ -43,7 +40,7 @@ def cache_for(module: str) -> Path:
     return cache_folder(f"kernels/{module}-{digest[:16]}")
 
 
-def compiled(function: F) -> F:
+def compiled[F: Callable[..., Any]](function: F) -> F:
     """Compile `function` on first use. It may not allocate: callers pass in room for its results.
 
     That lets numba leave out reference counting, which would cost more than the loops themselves.
@@ -54,7 +51,7 @@ def compiled(function: F) -> F:
     return cast(F, numba.njit(cache=True, **options)(function))
 
 
-def for_kernels(settings: T) -> T:
+def for_kernels[T: Tunables](settings: T) -> T:
     """The numbers in `settings`, under the same names, in a form that compiled code can read."""
     numbers = {name: value for name, value in settings if isinstance(value, int | float)}
     dtype = [(name, np.float64) for name in numbers]

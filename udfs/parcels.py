@@ -41,7 +41,7 @@ class Parcel(NamedTuple):
         return bytes([self.cargo]) + compress(pack_rows(self.rows))
 
     @classmethod
-    def unpack(cls, shard: int, packed: bytes) -> "Parcel":
+    def unpack(cls, shard: int, packed: bytes) -> Parcel:
         rows = unpack_rows(zstandard.decompress(memoryview(packed)[1:]))
         return cls(Cargo(packed[0]), shard, rows)
 

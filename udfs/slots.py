@@ -24,7 +24,7 @@ class Slots(NamedTuple):
     ranks: Array
 
     @classmethod
-    def empty(cls, size: int) -> "Slots":
+    def empty(cls, size: int) -> Slots:
         """`size` is a power of two."""
         return cls(np.zeros(size, np.int64), np.zeros(size, np.int32))
 

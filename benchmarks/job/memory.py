@@ -3,7 +3,6 @@
 The steps run without Flink, all shards in one process. State is what they would save.
 """
 
-import multiprocessing
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -48,8 +47,7 @@ class Use(NamedTuple):
 
 
 def main() -> None:
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(2, context, max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(2, max_tasks_per_child=1) as pool:
         for name, looks in zip(TRIALS, pool.map(measure, TRIALS.values()), strict=True):
             header = ["MB", *(f"{n / _LOOKS:.0%}" for n in range(1, _LOOKS + 1))]
             kinds = zip(Use._fields, zip(*looks, strict=True), strict=True)

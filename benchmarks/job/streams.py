@@ -24,7 +24,7 @@ class Stream(NamedTuple):
     plan: Plan
 
     @property
-    def start_up(self) -> "Stream":
+    def start_up(self) -> Stream:
         """So short a stream that a run of it is all start-up."""
         return Stream(self.form, Plan(rate=5, seconds=20, surges=0, campaigns=0))
 

@@ -95,7 +95,7 @@ class Tally:
     false_trends: int = 0
     quiet_hours: float = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
     def find(self, listing: Listing, targets: Sequence[Target]) -> None:

@@ -1,19 +1,14 @@
 """What every section is given, and how it prints."""
 
-import multiprocessing
 import os
 import statistics
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from benchmarks.printing import table, target
 from benchmarks.quality.listing import Tally
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 class NoData(Exception):
@@ -38,12 +33,11 @@ class Options:
     def seeds(self, usual: int) -> range:
         return range(self.seed, self.seed + (self.streams or (1 if self.quick else usual)))
 
-    def each(self, work: Callable[[A], B], items: Sequence[A]) -> list[B]:
+    def each[A, B](self, work: Callable[[A], B], items: Sequence[A]) -> list[B]:
         """Independent streams, on all cores when there are several."""
         if len(items) < 2:
             return [work(item) for item in items]
-        context = multiprocessing.get_context("spawn")  # Polars' threads do not survive a fork.
-        with ProcessPoolExecutor(min(len(items), os.cpu_count() or 1, 8), context) as pool:
+        with ProcessPoolExecutor(min(len(items), os.process_cpu_count() or 1, 8)) as pool:
             return list(pool.map(work, items))
 
 

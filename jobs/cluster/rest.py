@@ -45,7 +45,7 @@ class Cluster:
         cause = root_cause(reply.data.decode(errors="replace").replace("\\n", "\n"))
         raise UserError(f"Flink at {self.url} refused {path}: {cause}")
 
-    def running(self, name: str) -> "Job | None":
+    def running(self, name: str) -> Job | None:
         jobs = self.ask("/jobs/overview")["jobs"]
         ids = (job["jid"] for job in jobs if job["name"] == name and job["state"] not in ENDED)
         return next((Job(self, job_id) for job_id in ids), None)

@@ -112,7 +112,7 @@ def audit(
         raise UserError(f"the overlap is below the threshold of {threshold:.0%}")
 
 
-def _range(first: str | None, last: str | None, warm_up: float, run_out: float) -> "Range":
+def _range(first: str | None, last: str | None, warm_up: float, run_out: float) -> Range:
     from jobs.kafka.ranges import plan_range
     from jobs.kafka.settings import KafkaSettings
     from jobs.kafka.topic import open_topic

@@ -58,7 +58,7 @@ def explain(
     print(f"\n{subject} {printable(verdict)}.")
 
 
-def _telling(moments: "list[Moment]") -> "Iterator[Moment]":
+def _telling(moments: list[Moment]) -> Iterator[Moment]:
     """Each change of outcome, and the strongest moments between."""
     step = len(moments) // _ROWS + 1
     for _, same in groupby(moments, key=lambda moment: moment.standing.outcome):
@@ -68,7 +68,7 @@ def _telling(moments: "list[Moment]") -> "Iterator[Moment]":
             yield max(rest[start : start + step], key=lambda moment: moment.reading.surprise)
 
 
-def _row(moment: "Moment") -> str:
+def _row(moment: Moment) -> str:
     from udfs.clock import SECONDS_PER_TICK
     from udfs.counting.rows import SPANS
 
@@ -82,11 +82,11 @@ def _row(moment: "Moment") -> str:
     )
 
 
-def _words(moment: "Moment") -> str:
+def _words(moment: Moment) -> str:
     return f"{moment.standing.outcome}: {moment.standing.why}"
 
 
-def _time(moment: "Moment") -> str:
+def _time(moment: Moment) -> str:
     from udfs.clock import end_of
 
     return f"{datetime.fromtimestamp(end_of(moment.reading.tick), UTC):%Y-%m-%d %H:%M:%S}"

@@ -50,7 +50,7 @@ def feed(
         _feed_network(jetstream, mastodon)
 
 
-def _feed_files(files: list[Path], pace: "Pace") -> None:
+def _feed_files(files: list[Path], pace: Pace) -> None:
     from jobs.kafka.feeding import feed
     from jobs.kafka.settings import KafkaSettings
     from jobs.reading.files import read_posts

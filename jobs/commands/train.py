@@ -46,7 +46,7 @@ def train(
     print(*(f"{name} = {weight}" for name, weight in new.evidence_weights.items()), sep="\n")
 
 
-def _split(log: Path) -> "tuple[list[Example], list[list[Example]]]":
+def _split(log: Path) -> tuple[list[Example], list[list[Example]]]:
     """The verdicts to learn from, and then the newest of spam and of clear."""
     from sinks.decisions import read_decisions
     from udfs.trust.training import Example

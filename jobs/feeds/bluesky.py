@@ -56,7 +56,7 @@ class _Subscription:
     def _is_new(self, message: bytes) -> bool:
         try:
             event = _decode(message)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return self._recent.is_new(message)  # Passed on, to be counted as a bad record.
         self._cursor = max(self._cursor, event.time_us)
         if commit := event.commit:

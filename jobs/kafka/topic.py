@@ -54,7 +54,7 @@ def require_keeps(kafka: KafkaSettings, oldest: int) -> None:
 
 
 @contextmanager
-def open_topic(kafka: KafkaSettings) -> Iterator["Topic"]:
+def open_topic(kafka: KafkaSettings) -> Iterator[Topic]:
     with consumer(kafka) as client:
         if kafka.topic not in client.topics():
             raise UserError(f"Kafka at {kafka.servers} has no topic {kafka.topic} (kafka.topic)")

@@ -1,15 +1,13 @@
 """What the publisher keeps for one shard, as versioned bytes in a map of managed state."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from msgspec import Struct, msgpack
 
 from udfs.errors import UserError
 
 VERSION = 1
-
-T = TypeVar("T")
 
 
 class ByteMap(Protocol):
@@ -34,7 +32,7 @@ def pack(value: Any) -> bytes:
     return bytes([VERSION]) + msgpack.encode(value)
 
 
-def unpack(packed: bytes, kind: type[T]) -> T:
+def unpack[T](packed: bytes, kind: type[T]) -> T:
     if packed[0] != VERSION:
         raise UserError(f"the publisher's saved state has format {packed[0]}, not {VERSION}")
     return msgpack.decode(memoryview(packed)[1:], type=kind)

@@ -58,7 +58,7 @@ class World:
     def awake(self, homes: Ints, seconds: Floats) -> Floats:
         """How busy each home is at each epoch second, from 0 to 1, by the sun."""
         hours = (seconds / 3600 + self._hours_ahead[homes]) % 24
-        return np.interp(hours, np.arange(25), _AWAKE)
+        return np.asarray(np.interp(hours, np.arange(25), _AWAKE))
 
     def mean_awake(self, start: float, end: float) -> float:
         homes = np.arange(len(self.share))

@@ -19,11 +19,12 @@ from udfs.cache import cache_folder
 from udfs.errors import UserError
 
 SPACY_MODEL = "spacy-model-en_core_web_sm ==3.8.0"
-KAFKA_BROKER = "org.apache.kafka:kafka_2.13:4.1.1"
-KAFKA_CONNECTOR = "org.apache.flink:flink-sql-connector-kafka:5.0.0-2.2"
+KAFKA_BROKER = "org.apache.kafka:kafka_2.13:4.4.0"
+# No connector is built for Flink 2.4 yet. `make faults` runs this one on it.
+KAFKA_CONNECTOR = "org.apache.flink:flink-sql-connector-kafka:5.1.0-2.3"
 # Kafka leaves the choice of a logger to whoever runs it.
 BROKER_LOGGER = "org.slf4j:slf4j-simple:1.7.36"
-JAVA_VERSIONS = range(17, 22)  # Kafka 4 needs 17, and Flink 2.2 runs on up to 21.
+JAVA_VERSION = 25
 
 
 def spacy_model() -> Path:
@@ -48,9 +49,9 @@ def java_home() -> Path:
     on_path = shutil.which("java")
     homes = [os.environ.get("JAVA_HOME"), on_path and Path(on_path).resolve().parent.parent]
     for home in (Path(home) for home in homes if home):
-        if _java_version(home) in JAVA_VERSIONS:
+        if _java_version(home) == JAVA_VERSION:
             return home
-    return _installed("openjdk 17.*") / "lib/jvm"
+    return _installed(f"openjdk {JAVA_VERSION}.*") / "lib/jvm"
 
 
 def use_java() -> None:
@@ -129,7 +130,7 @@ def _jars(*coordinates: str) -> Path:
     def resolve(into: Path) -> None:
         pom = into / "pom.xml"
         pom.write_text(_pom(coordinates))
-        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
         options = ["-B", "-q", f"-DoutputDirectory={into}", "-DincludeScope=runtime"]
         use_java()
         command = [str(_program("mvn", "maven 3.*")), "-f", str(pom), *options, goal]

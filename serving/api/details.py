@@ -1,7 +1,7 @@
 """Why a topic is trending."""
 
 from datetime import datetime
-from typing import Annotated, TypeVar
+from typing import Annotated
 from urllib.parse import quote
 
 from msgspec import Meta, Struct
@@ -19,8 +19,6 @@ from serving.shapes import Authorship, Heading, TrendRow, moment
 from sinks.redis.boards import BoardReader
 from udfs.places.tree import WORLD, Places
 from udfs.ranking.board import Detail, Quote
-
-K = TypeVar("K")
 
 TOP_POSTS = 10
 TOP_PLACES = 10
@@ -145,5 +143,5 @@ def _demographics(detail: Detail, places: Places) -> Demographics:
     )
 
 
-def _largest_first(shares: dict[K, float]) -> list[tuple[K, float]]:
+def _largest_first[K](shares: dict[K, float]) -> list[tuple[K, float]]:
     return sorted(((name, round(s, 3)) for name, s in shares.items()), key=lambda pair: -pair[1])

@@ -4,7 +4,7 @@ import secrets
 import time
 import uuid
 from datetime import datetime
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field, structs
 from werkzeug.exceptions import NotFound
@@ -17,8 +17,6 @@ from serving.shelves import Bid, Shelves, Signal, Subscription
 from sinks.redis.budgets import Budgets
 from sinks.redis.shelves import Shelf
 from udfs.places.tree import WORLD
-
-T = TypeVar("T")
 
 Money = Annotated[int, Meta(description="In millionths of the currency.", ge=1, le=10**15)]
 Changes = Annotated[list[Literal["started", "rising"]], Meta(min_length=1, max_length=2)]
@@ -134,12 +132,12 @@ def withdraw_bid(service: Service, bid_id: str) -> BidRecord:
     return BidRecord(id=bid_id, spent=spent, **structs.asdict(bid))
 
 
-def _shelve(shelf: Shelf[T], item: T) -> str:
+def _shelve[T](shelf: Shelf[T], item: T) -> str:
     shelf.put({(name := uuid.uuid4().hex): item})
     return name
 
 
-def _unshelve(shelf: Shelf[T], name: str) -> T:
+def _unshelve[T](shelf: Shelf[T], name: str) -> T:
     if (item := shelf.load().get(name)) is None:
         raise NotFound("nothing has that id")
     shelf.remove([name])

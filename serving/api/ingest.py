@@ -78,7 +78,7 @@ def _send(lines: list[bytes], intake: Intake, service: Service) -> None:
 
 
 @cache
-def _parser(service: Service) -> "Parser":
+def _parser(service: Service) -> Parser:
     """The job's own, so that what is accepted here is not refused there. It loads Polars."""
     from udfs.posts.parser import Parser
 

@@ -56,7 +56,7 @@ class Editor:
         self.rules, self.summaries, self.api = rules, summaries, api
         self._editions: dict[str, tuple[bytes, Edition]] = {}
 
-    def edition(self, region: str, packed: bytes) -> "Edition":
+    def edition(self, region: str, packed: bytes) -> Edition:
         made = self._editions.get(region)
         if made is None or made[0] is not packed:
             made = self._editions[region] = packed, Edition(_decode(packed), self)

@@ -26,7 +26,7 @@ class Replica:
     def is_live(self) -> bool:
         return all(copy.stamp.live for copy in self.copies.values())
 
-    def caught_up(self, reader: BoardReader) -> "Replica":
+    def caught_up(self, reader: BoardReader) -> Replica:
         # Shards are written after their boards and read before them, so they never claim too much.
         shards = reader.shards()
         stamps = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
@@ -18,9 +18,6 @@ from sinks.redis.boards import region_of
 from udfs.places.tree import WORLD, Places
 from udfs.ranking.board import Activity, Status, Trend
 from udfs.topics.spelling import key_of
-
-T = TypeVar("T")
-
 
 MEMO_LIMIT = 4096
 
@@ -44,7 +41,7 @@ class Snapshot:
     places: Places
     memo: dict[Hashable, Any] = field(default_factory=dict)
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gives, worked out once for this snapshot."""
         if (made := self.memo.get(key)) is None:
             made = make()

@@ -33,5 +33,5 @@ class Names(Struct, frozen=True, gc=False):
             every |= story.every
         return cls(frozenset(telling), frozenset(every))
 
-    def overlaps(self, other: "Names") -> bool:
+    def overlaps(self, other: Names) -> bool:
         return not (self.telling.isdisjoint(other.every) and self.every.isdisjoint(other.telling))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
 
@@ -19,8 +19,6 @@ from werkzeug.routing import BaseConverter
 
 from serving.http.access import Caller, Role
 from serving.service import Service
-
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 def _number(written: str) -> float:
@@ -82,7 +80,9 @@ class Routes(list[Route]):
     def __init__(self, tag: str, role: Role | None = None) -> None:
         self._tag, self._role = tag, role
 
-    def __call__(self, request_line: str, status: int = 200) -> Callable[[Handler], Handler]:
+    def __call__[Handler: Callable[..., Any]](
+        self, request_line: str, status: int = 200
+    ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             method, path = request_line.split()
             self.append(Route(method, path, handler, self._tag, self._role, status))

@@ -66,7 +66,7 @@ class Terms:
                     break
 
 
-def _matches(pattern: "regex.Pattern[str]", text: str) -> bool:
+def _matches(pattern: regex.Pattern[str], text: str) -> bool:
     try:
         return bool(pattern.search(unicodedata.normalize("NFKC", text), timeout=PATTERN_SECONDS))
     except TimeoutError:

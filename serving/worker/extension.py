@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 from serving.boards.edition import Entry
 from serving.render import DEFAULT_COUNT
@@ -11,10 +11,8 @@ from serving.worker.settings import WorkerSettings
 from sinks.redis.boards import region_of
 from sinks.redis.events import TrendEvent
 
-W = TypeVar("W")
 
-
-class Step(NamedTuple, Generic[W]):
+class Step[W](NamedTuple):
     """Work to be done once under its id, when it is due. The id in hand means "again"."""
 
     id: str
@@ -33,7 +31,7 @@ class Gone(Exception):
     """The trend has ended, so there is nothing left to do."""
 
 
-class Extension(ABC, Generic[W]):
+class Extension[W](ABC):
     name: ClassVar[str]
     work: ClassVar[Any]  # The type W, for reading tasks back.
 

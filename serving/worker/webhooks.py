@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import logging
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 from msgspec import Struct, json
@@ -24,14 +24,11 @@ class Delivery(Struct, kw_only=True):
     attempts: int = 0
 
 
-D = TypeVar("D", bound=Delivery)
-
-
 def key_for(*parts: object) -> str:
     return hashlib.sha256(json.encode(parts)).hexdigest()[:32]
 
 
-def deliver(
+def deliver[D: Delivery](
     step: Step[D], payload: dict[str, Any], url: str, secret: str, timeout: float, now: float
 ) -> Iterator[Step[D]]:
     """Post it. If that fails, yield the step again, for later."""

@@ -53,7 +53,7 @@ class Rows(Struct):
         return bool(self.episodes or self.snapshots)
 
     @classmethod
-    def joined(cls, parts: Iterable["Rows"]) -> Self:
+    def joined(cls, parts: Iterable[Rows]) -> Self:
         whole = cls()
         for part in parts:
             whole.episodes += part.episodes

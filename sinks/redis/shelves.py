@@ -2,14 +2,11 @@
 
 import secrets
 from collections.abc import Collection, Mapping
-from typing import Generic, TypeVar
 
 from msgspec import json
 
 from sinks.decisions import Decision
 from sinks.redis.store import Store
-
-T = TypeVar("T")
 
 EDITION = b""  # The one field that is no item's id. Each change gives it a new value.
 REMOVE = """
@@ -18,7 +15,7 @@ redis.call('HSET', KEYS[1], '', ARGV[1])
 """
 
 
-class Shelf(Generic[T]):
+class Shelf[T]:
     def __init__(self, store: Store, name: str, kind: type[T]) -> None:
         self._store = store
         self._key = shelf_key(store, name)

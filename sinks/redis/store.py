@@ -53,8 +53,6 @@ class Store:
 
     def _connect(self, kind: Any, **options: object) -> Any:
         settings = self._settings
-        if settings.url.startswith("rediss:"):
-            options["ssl_check_hostname"] = True  # redis-py 5 does not, unless it is asked.
         return kind.from_url(
             settings.url,
             password=settings.password and settings.password.get_secret_value(),

@@ -85,7 +85,7 @@ class Topics:
 
     def restore(self, saved: Any) -> None:
         keys, ranks, exact, records, cells = saved
-        self._slots = Slots(*map(restore_array, (keys, ranks), self._slots))
+        self._slots = Slots(*map(restore_array, (keys, ranks), self._slots, strict=True))
         self._rows = restore_array(exact, self._rows)
         self._regions.restore(
             restore_array(records, self._regions.records), restore_array(cells, self._regions.cells)

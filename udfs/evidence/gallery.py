@@ -86,7 +86,7 @@ class Gallery:
 
     def restore(self, saved: Any) -> None:
         witnesses = msgspec.msgpack.decode(saved[0], type=list[Witness])
-        facts, mentions = map(restore_array, saved[1:], (self.facts, self.mentions))
+        facts, mentions = map(restore_array, saved[1:], (self.facts, self.mentions), strict=True)
         self._start_from(Testimony(witnesses, facts, mentions))
 
     def _start_from(self, testimony: Testimony) -> None:

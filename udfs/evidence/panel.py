@@ -34,14 +34,14 @@ class Panel:
     def fact(self, name: str) -> Array:
         return self.gallery.facts[name][self.seats]
 
-    def only(self, chosen: Array | list[int] | slice) -> "Panel":
+    def only(self, chosen: Array | list[int] | slice) -> Panel:
         return Panel(self.gallery, self.seats[chosen])
 
-    def standing(self) -> "Panel":
+    def standing(self) -> Panel:
         """Those that have not been removed."""
         return self.only(~self.fact("is_gone"))
 
-    def without(self, accounts: list[int]) -> "Panel":
+    def without(self, accounts: list[int]) -> Panel:
         seats, unwanted = self.seats.copy(), np.array(accounts, np.int64)
         return Panel(self.gallery, seats[: _keep_others(self.gallery.facts, seats, unwanted)])
 

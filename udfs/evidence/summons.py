@@ -23,7 +23,7 @@ class Posts(NamedTuple):
     keys: Array
 
     @classmethod
-    def of(cls, rows: pl.DataFrame, lineages: Lineages) -> "Posts":
+    def of(cls, rows: pl.DataFrame, lineages: Lineages) -> Posts:
         ticks, accounts, times, weights, places, languages = (
             rows[name].to_numpy()
             for name in ("tick", "account", "time", "weight", "place", "language")
@@ -46,7 +46,7 @@ class Summons(NamedTuple):
     order: Array  # Where each stood in the frame that it came in.
 
     @classmethod
-    def of(cls, rows: pl.DataFrame) -> "Summons":
+    def of(cls, rows: pl.DataFrame) -> Summons:
         topics, regions, ticks, since, rates = (
             rows[name].to_numpy(writable=True)
             for name in ("topic", "region", "tick", "sample_since", "sample_rate")

@@ -73,7 +73,9 @@ class Testimony(NamedTuple):
 def testimony_in(rows: pl.DataFrame) -> Testimony:
     found = find_topics(rows["text"], rows["topics"], rows["language"])
     rows = rows.hstack([rows["topics"].fill_null("").alias("given")])
-    witnesses = list(map(Witness, *(rows[name].to_list() for name in Witness.__struct_fields__)))
+    witnesses = list(
+        map(Witness, *(rows[name].to_list() for name in Witness.__struct_fields__), strict=True)
+    )
     facts, mentions = _facts(rows), np.zeros(len(found.keys), MENTION)
     _note_topics(found, facts, mentions)
     return Testimony(witnesses, facts, mentions)

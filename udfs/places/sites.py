@@ -36,7 +36,7 @@ class Site(NamedTuple):
     renown: float  # How likely it is to be the one meant, beside others of its name.
     use: int = Use.OWN  # Of the name that it was found by.
 
-    def holds(self, other: "Site") -> bool:
+    def holds(self, other: Site) -> bool:
         if self.country != other.country or self.level > other.level:
             return False
         if self.latitude and other.latitude:

@@ -32,7 +32,7 @@ _EMPTY_REPLY_FIELDS = _PAGE_FIELDS | {"errors", "search_metadata", "statuses"}
 
 
 class Record(Protocol):
-    def read(self, locator: Locator) -> "Post | NativePost | Sequence[Record] | None":
+    def read(self, locator: Locator) -> Post | NativePost | Sequence[Record] | None:
         """Its post, the records that it holds, or None if it says nothing to count."""
 
 

@@ -49,7 +49,7 @@ def epoch_ms(stamp: Stamp, zone: tzinfo | None = None, day_order: str | None = N
         if moment.tzinfo is None:
             moment = moment.replace(tzinfo=zone or UTC)
         return int(moment.timestamp() * 1000 + 0.001)  # A float may fall just short.
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise BadRecord(f"{shown(stamp)} is not a time") from None
 
 

@@ -32,11 +32,11 @@ class Reading(Struct, array_like=True, gc=False):
     packed_hours: bytes
 
     @classmethod
-    def all_in(cls, rows: pl.DataFrame) -> list["Reading"]:
+    def all_in(cls, rows: pl.DataFrame) -> list[Reading]:
         numbers = (rows[name].to_list() for name in cls.__struct_fields__[:-2])
         rings = (rows[name].to_numpy() for name in ("minutes", "hours"))
         packed = (ring.view(f"V{ring.itemsize * ring.shape[1]}").ravel().tolist() for ring in rings)
-        return list(map(cls, *numbers, *packed))
+        return list(map(cls, *numbers, *packed, strict=True))
 
     @property
     def minutes(self) -> Sequence[float]:

@@ -54,7 +54,7 @@ def _is_noun_phrase(tags: list[str]) -> bool:
 
 
 @cache
-def _pipeline(model: Path) -> "Language":
+def _pipeline(model: Path) -> Language:
     import spacy  # Takes over a second, and is not needed until something surges.
     from thinc.api import use_ops
 

@@ -128,7 +128,7 @@ class Court:
             self._in_real_news[topic] = any(cases[t].sample.overlap([topic]) >= 0.2 for t in news)
         return self._in_real_news[topic]
 
-    def in_ring_before(self, tick: int) -> "_Ring":
+    def in_ring_before(self, tick: int) -> _Ring:
         return _Ring(self.docket.ring, tick)
 
     def _judge(self, topic: int, case: Case, tick: int) -> None:

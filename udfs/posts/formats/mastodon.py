@@ -40,7 +40,7 @@ class Status(Struct, gc=False):
     sensitive: bool | None = None
     language: str | None = None
     tags: list[Tag] | None = None
-    reblog: "Status | None" = None
+    reblog: Status | None = None
 
     def read(self, locator: Locator) -> Post | None:
         shown, account = self.reblog or self, self.account
